@@ -1,0 +1,1 @@
+"""Runs a program: the runner, the planner, the turn loop and its context."""

@@ -1,0 +1,32 @@
+"""The errors that longtap raises on purpose. Each message names the cause and is fit to show a user."""
+
+
+class LongtapError(Exception):
+    """The base of every error below."""
+
+
+class InputError(LongtapError):
+    """Bad usage or input, found before any action."""
+
+
+class MissingExtraError(InputError):
+    """A feature needs an optional dependency that is not installed."""
+
+    def __init__(self, feature: str, extra: str) -> None:
+        super().__init__(f'{feature} needs the "{extra}" extra. In a clone of longtap, run: pip install ".[{extra}]"')
+
+
+class StepError(LongtapError):
+    """One step did not work. The device is still usable, so a model or the next item can go on."""
+
+
+class AmbiguousTargetError(StepError):
+    """A target matches several elements that would do different things. Nothing was done."""
+
+
+class DeviceError(LongtapError):
+    """The browser or phone cannot be reached or read."""
+
+
+class ModelError(LongtapError):
+    """The model gave no reply, after any retries."""
