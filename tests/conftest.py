@@ -1,0 +1,11 @@
+import pytest
+
+pytest_plugins = []
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keep every test's runs, profiles and memory apart from the user's and from each other's."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("LONGTAP_HOME", str(folder))
+    return folder
