@@ -30,3 +30,11 @@ class DeviceError(LongtapError):
 
 class ModelError(LongtapError):
     """The model gave no reply, after any retries."""
+
+
+class NoVisionError(ModelError):
+    """The model takes no images. The same request without them may work."""
+
+
+class ContextTooLongError(ModelError):
+    """The request does not fit the model. A shorter one may work."""

@@ -1,5 +1,6 @@
 """What the agent needs from a model."""
 
+import math
 from typing import Protocol
 
 from msgspec import Struct
@@ -53,3 +54,9 @@ class Model(Protocol):
 
     async def close(self) -> None:
         """Release connections or weights."""
+
+
+def estimate_tokens(text: str) -> int:
+    """A tokenizer's count, roughly: a token for 3.5 ASCII characters, two Cyrillic letters or one Chinese character."""
+    extra_bytes = len(text.encode(errors="replace")) - len(text)
+    return math.ceil(len(text) / 3.5 + extra_bytes / 3)
