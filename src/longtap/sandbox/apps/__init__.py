@@ -1,0 +1,1 @@
+"""The apps, one module each. Their screens are in templates/, in a folder of the same name."""

@@ -1,0 +1,121 @@
+"""Contacts: a long list of look-alike names, to search, add to, edit and delete from."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Mapping
+from itertools import groupby, product
+from random import Random
+from typing import TYPE_CHECKING
+
+from msgspec import Struct, structs
+
+from longtap.sandbox.app import App, Done, Page, Request, find
+from longtap.sandbox.forms import Field, read_form
+
+if TYPE_CHECKING:
+    from longtap.sandbox.state import PhoneState
+
+
+class Contact(Struct, frozen=True):
+    id: int
+    name: str
+    phone: str = ""
+    email: str = ""
+    company: str = ""
+    notes: str = ""
+
+
+FIELDS = (
+    Field("name", "Name", "person", required=True),
+    Field("phone", "Phone", "phone", "tel", pattern=r"[+( ]*(\d[ ()./-]*){3,}(x\d+)?", example="+1 202 555 0100"),
+    Field("email", "Email", "mail", "email", pattern=r"[^@\s]+@[^@\s]+\.[^@\s]+", example="name@example.com"),
+    Field("company", "Company", "building"),
+    Field("notes", "Notes", "note", "multiline", limit=2000),
+)
+
+# Every combination of two pairs is on the phone together, so each name has three that are easy to take for it.
+_GIVEN_NAMES = (
+    ("Ana", "Anna"), ("Bruno", "Bruna"), ("Carl", "Carla"), ("Daniel", "Daniela"), ("Elena", "Helena"),
+    ("Eric", "Erik"), ("Farid", "Farida"), ("Gabriel", "Gabriele"), ("Isabel", "Isabelle"), ("Jon", "John"),
+    ("Kara", "Karla"), ("Luis", "Luís"), ("Maria", "Mario"), ("Nadia", "Nadya"), ("Omar", "Umar"),
+    ("Priya", "Riya"), ("Sara", "Sarah"), ("Tom", "Tomas"), ("Victor", "Viktor"), ("Yuki", "Yuko"),
+)  # fmt: skip
+_FAMILY_NAMES = (
+    ("Andersen", "Anderson"), ("Berg", "Bergman"), ("Chen", "Cheng"), ("Clark", "Clarke"), ("Diaz", "Dias"),
+    ("Fischer", "Fisher"), ("Hassan", "Hasan"), ("Ito", "Sato"), ("Khan", "Kahn"), ("Lee", "Leeds"),
+    ("Martin", "Martins"), ("Meyer", "Meier"), ("Novak", "Nowak"), ("Okafor", "Okoro"), ("Park", "Parker"),
+    ("Reid", "Reed"), ("Rossi", "Rosso"), ("Silva", "Silva Costa"),
+)  # fmt: skip
+_COMPANIES = ("", "", "Example Bakery", "Example Labs", "Example Travel")
+_LOOK_ALIKE_GROUPS = 15
+
+
+def _populate(state: PhoneState, random: Random) -> None:
+    given, family = (random.sample(pairs, _LOOK_ALIKE_GROUPS) for pairs in (_GIVEN_NAMES, _FAMILY_NAMES))
+    names = [" ".join(parts) for pairs in zip(given, family, strict=True) for parts in product(*pairs)]
+    # 555-0100 to 555-0199 are set aside for fiction.
+    for name, line in zip(names, random.sample(range(100, 200), len(names)), strict=True):
+        email = f"{_plain(name).split()[0]}{line}@example.com"
+        state.contacts.append(Contact(state.new_id(), name, f"+1 202 555 0{line}", email, random.choice(_COMPANIES)))
+
+
+def _plain(name: str) -> str:
+    """Without case or accents, so that Élodie sorts under E."""
+    return "".join(char for char in unicodedata.normalize("NFD", name.casefold()) if not unicodedata.combining(char))
+
+
+app = App("Contacts", icon="person", hue=260, populate=_populate)
+
+
+@app.route("GET", "")
+def _list(request: Request) -> Page:
+    ordered = sorted(request.state.contacts, key=lambda contact: _plain(contact.name))
+    return Page("contacts/list.html", sections=groupby(ordered, key=lambda contact: _plain(contact.name)[:1].upper()))
+
+
+@app.route("GET", "<id>")
+def _view(request: Request, contact_id: int) -> Page:
+    return Page("contacts/view.html", contact=find(request.state.contacts, contact_id), fields=FIELDS)
+
+
+@app.route("GET", "new")
+def _start_adding(request: Request) -> Page:
+    return _form(None, {}, {})
+
+
+@app.route("POST", "new")
+def _add(request: Request) -> Page | Done:
+    values, errors = read_form(FIELDS, request.form)
+    if errors:
+        return _form(None, values, errors)
+    contact = Contact(request.state.new_id(), **values)
+    request.state.contacts.append(contact)
+    return Done(f"{app.path}{contact.id}", "Contact saved")
+
+
+@app.route("GET", "<id>/edit")
+def _start_editing(request: Request, contact_id: int) -> Page:
+    contact = find(request.state.contacts, contact_id)
+    return _form(contact, structs.asdict(contact), {})
+
+
+@app.route("POST", "<id>/edit")
+def _edit(request: Request, contact_id: int) -> Page | Done:
+    contacts = request.state.contacts
+    contact = find(contacts, contact_id)
+    values, errors = read_form(FIELDS, request.form)
+    if errors:
+        return _form(contact, values, errors)
+    contacts[contacts.index(contact)] = Contact(contact.id, **values)
+    return Done(f"{app.path}{contact.id}", "Contact saved")
+
+
+@app.route("POST", "<id>/delete")
+def _delete(request: Request, contact_id: int) -> Done:
+    request.state.contacts.remove(find(request.state.contacts, contact_id))
+    return Done(app.path, "Contact deleted")
+
+
+def _form(contact: Contact | None, values: Mapping[str, str], errors: Mapping[str, str]) -> Page:
+    return Page("contacts/form.html", contact=contact, fields=FIELDS, values=values, errors=errors)

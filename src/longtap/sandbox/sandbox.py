@@ -1,0 +1,48 @@
+"""The sandbox as its users hold it."""
+
+from contextlib import ExitStack
+from datetime import date
+from pathlib import Path
+from typing import Self
+
+from longtap.sandbox.state import APPS, TODAY, PhoneState
+from longtap.sandbox.storage import Storage
+
+VIEWPORT = (412, 892)
+"""Width and height, in CSS pixels."""
+
+
+class Sandbox:
+    """Serves the phone on a free loopback port for the length of a `with` block.
+
+    If `state_file` exists, the phone is as that file left it, whatever `seed` is. Each change is saved there before
+    the screen shows it.
+    """
+
+    url: str
+    """The launcher. Set on entering the block."""
+    today: date = TODAY
+
+    def __init__(self, seed: int = 0, state_file: Path | None = None) -> None:
+        self._storage = Storage(seed, state_file)
+        self._running = ExitStack()
+
+    @property
+    def state(self) -> PhoneState:
+        return self._storage.state
+
+    @property
+    def apps(self) -> dict[str, str]:
+        """Each app's first screen, by the name under its icon."""
+        return {app.name: self.url.removesuffix("/") + app.path for app in APPS}
+
+    def __enter__(self) -> Self:
+        # Imported late: Jinja and the HTTP server are most of this package's import time.
+        from longtap.sandbox.phone import Phone
+        from longtap.sandbox.server import serving
+
+        self.url = self._running.enter_context(serving(Phone(self._storage)))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._running.close()
