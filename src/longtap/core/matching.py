@@ -1,0 +1,131 @@
+"""Which elements of a screen a target means."""
+
+from collections.abc import Iterator
+
+from longtap.core.anchors import near
+from longtap.core.command import Label, Target
+from longtap.core.layout import Layout, layout_of
+from longtap.core.roles import FIT, KIN, TOGGLE_ROLES, Purpose, Roles
+from longtap.core.screen import PLAIN_ROLES, Element, Screen
+from longtap.core.words import join, matches, matches_unspaced
+
+
+def find(screen: Screen, target: Target[str], purpose: Purpose = "tap") -> list[Element]:
+    """The best matches, in reading order. More than one is for the caller to refuse, unless `are_alike`."""
+    return [screen.elements[index] for index in find_indexes(screen, target, purpose)]
+
+
+def find_indexes(screen: Screen, target: Target[str], purpose: Purpose = "tap") -> list[int]:
+    layout = layout_of(screen)
+    front = set(layout.members[layout.front]) if layout.front is not None else set()
+    best: list[int] = []
+    for tier in _tiers(layout, target, purpose):
+        if best and not screen.elements[tier[0]].is_control:
+            break
+        found = near(layout, target.near, tier, max(target.ordinal or 1, 1)) if target.near else tier
+        if in_front := [index for index in found if index in front]:
+            return pick(in_front, target.ordinal)
+        best = best or found
+        # Only a dialog's control outranks a better match, and only one that it hides.
+        if best and (not front or any(screen.elements[index].place == "visible" for index in best)):
+            break
+    return pick(best, target.ordinal)
+
+
+def are_alike(elements: list[Element]) -> bool:
+    """Whether it makes no difference which of them is tapped."""
+    return len(elements) == 1 or (bool(elements[0].effect) and len({element.effect for element in elements}) == 1)
+
+
+def describe(screen: Screen, element: Element, purpose: Purpose = "tap") -> Target[str] | None:
+    """The simplest target that finds just this element. It has no ordinal, so it survives a change of order."""
+    layout = layout_of(screen)
+    index = next((i for i, other in enumerate(screen.elements) if other.ref == element.ref), None)
+    if index is None:
+        return None
+    names = [Label(name) for name in (element.label, *element.aliases) if name.strip()]
+    plain = [Target(name, role) for name in names for role in (None, element.role)]
+    anchored = (
+        Target(target.label, target.role, near=Label(anchor))
+        for anchor in neighbours(layout, index)
+        for target in (*plain, Target[str](role=element.role))
+    )
+    for targets in (plain, anchored):
+        for target in targets:
+            found = find(screen, target, purpose)
+            if any(other.ref == element.ref for other in found) and are_alike(found):
+                return target
+    return None
+
+
+def neighbours(layout: Layout, index: int, limit: int = 8) -> list[str]:
+    """The words around an element that could tell it from others like it, the closest and wordiest first."""
+    own = layout.elements[index].label
+    words: dict[str, None] = {}
+    row = layout.row_of(index)
+    for scope in (*layout.around(index), None) if row is None else (row,):
+        closest = sorted(layout.members[scope], key=lambda other: (other > index, abs(other - index)))
+        others = [layout.elements[i] for i in (closest if row is None else sorted(closest))[: 2 * limit]]
+        for other in sorted(others, key=lambda other: (other.role == "button", not any(map(str.isalpha, other.label)))):
+            if other.label.strip() and other.label != own:
+                words[other.label] = None
+        if len(words) >= limit:
+            break
+    return list(words)[:limit]
+
+
+def pick(found: list[int], ordinal: int | None) -> list[int]:
+    if ordinal is None:
+        return found
+    return found[-1:] if ordinal == -1 else found[ordinal - 1 : ordinal]
+
+
+def _tiers(layout: Layout, target: Target[str], purpose: Purpose) -> Iterator[list[int]]:
+    """Candidates from the best fit to the worst. No tier is empty, and none mixes controls with plain text."""
+    fits = _roles(target, purpose)
+    namings = [layout.members[None]] if target.label is None else _named(layout, target.label)
+    # A button that answers to the name only by its tooltip still beats plain text, but not a field that bears it.
+    split = next((n for n, roles in enumerate(fits) if roles & PLAIN_ROLES), len(fits)) if target.role is None else 1
+    for ranks in (fits[:split], fits[split:]):
+        for named in namings:
+            for roles in ranks:
+                if tier := [index for index in named if layout.elements[index].role in roles]:
+                    yield tier
+    if target.label and not target.near and purpose in ("type", "choose", "check", "upload"):
+        # Words that name no control may stand beside one that has no name, or a name of the page's own making.
+        takers = [
+            index
+            for index, element in enumerate(layout.elements)
+            if element.role in fits[0] and (purpose == "check" or not element.label)
+        ]
+        if tier := [index for index in near(layout, target.label, takers) if _is_beside(layout, index, target.label)]:
+            yield tier
+
+
+def _is_beside(layout: Layout, index: int, label: Label[str]) -> bool:
+    return layout.row_of(index) is not None or any(matches(label, words) for words in neighbours(layout, index, 2))
+
+
+def _roles(target: Target[str], purpose: Purpose) -> tuple[Roles, ...]:
+    if target.role is None:
+        return FIT[purpose]
+    kin = KIN.get(target.role, frozenset())
+    if target.label is None and target.role not in TOGGLE_ROLES:
+        kin = frozenset()
+    return frozenset({target.role}), kin - PLAIN_ROLES, kin & PLAIN_ROLES
+
+
+def _named(layout: Layout, label: Label[str]) -> list[list[int]]:
+    """Those that bear the label, those that answer to it, and those that would but for a space."""
+    bearing, answering, unspaced = [], [], []
+    for index, element in enumerate(layout.elements):
+        if matches(label, element.label):
+            bearing.append(index)
+        elif any(matches(label, alias) for alias in element.aliases):
+            answering.append(index)
+        elif element.is_control and matches_unspaced(label, element.label):
+            unspaced.append(index)
+    if not bearing:
+        lines = (line for line in layout.lines if len(line) > 1 and not layout.elements[line[0]].is_control)
+        bearing = [line[0] for line in lines if matches(label, join(layout.elements[index].label for index in line))]
+    return [bearing, answering, unspaced]

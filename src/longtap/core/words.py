@@ -1,0 +1,121 @@
+"""Comparing words as a person reads them: whatever their case, spacing and decoration."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from longtap.core.command import Label
+
+SEAM = "\x00"
+"""Stands where two pieces of a line meet. The screen does not say whether there is a space."""
+
+_LOOK_ALIKES = str.maketrans("‘’“”„‐‑–—−", '\'\'"""-----', SEAM)
+_ICON_CATEGORIES = frozenset({"So", "Co"})
+_ICONS = frozenset("×‹›«»•·⋮⋯←→↑↓↔▷◁")
+_EDGE_MARKS = re.compile(r"^(?:[+<*] |\+(?=[^\W\d]))|(?: [>+]|\.\.\.)$")
+# These scripts put no space after a word, so one may end at any letter.
+_UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN", "IDEOGRAPHIC")
+_SPACE_IN_WORDS = re.compile(r"(?<!\d) | (?!\d)")
+
+
+@lru_cache(maxsize=1 << 16)
+def fold(text: str) -> str:
+    """`text` in one case, with single spaces, straight quotes and nothing invisible."""
+    if not text.isascii():
+        text = "".join(c for c in unicodedata.normalize("NFKC", text) if not _is_invisible(c))
+    return " ".join(text.translate(_LOOK_ALIKES).casefold().split())
+
+
+@lru_cache(maxsize=1 << 16)
+def bare(text: str) -> str:
+    """`fold`, and without icons or a trailing colon or asterisk. A label that is only an icon stays."""
+    words = folded = fold(text)
+    if not words.isascii():
+        words = " ".join("".join(" " if _is_icon(c) else c for c in words).split())
+    return _EDGE_MARKS.sub("", words.rstrip(":* ")).strip() or folded
+
+
+def matches(label: Label[str], text: str) -> bool:
+    """Whether `text` is what `label` names. Icons count only where both have them: "Buy 🥛" is not "Buy 🍞"."""
+    if label.partial:
+        return bool(part := fold(label.text)) and part in fold(text)
+    if not text or bare(label.text) != bare(text):
+        return False
+    wanted, found = _icons(label.text), _icons(text)
+    return not wanted or not found or wanted in found
+
+
+def matches_unspaced(label: Label[str], text: str) -> bool:
+    """Whether they differ only as "Login" and "Log in" do."""
+    return bool(text) and _unspaced(label.text) == _unspaced(text)
+
+
+def join(pieces: Iterable[str]) -> str:
+    """The pieces of a line as one text, with a space wherever a writer would have put one."""
+    text = ""
+    for piece in filter(None, pieces):
+        tight = not text or text[-1] in "([“‘/" or piece[0] in ".,;:!?)]”’%/" or _is_unspaced(text[-1], piece[0])
+        text += piece if tight else f" {piece}"
+    return text
+
+
+class Phrase:
+    """Words to look for in running text."""
+
+    def __init__(self, text: str) -> None:
+        self._words = fold(text)
+        letters = (f"[ {SEAM}]+" if c == " " else f"{re.escape(c)}{SEAM}?" for c in self._words)
+        self._pattern = re.compile("".join(letters).removesuffix(f"{SEAM}?"))
+
+    def starts(self, pieces: Iterable[str]) -> list[int]:
+        """For each whole-word occurrence in a line, the index of the piece in which it starts."""
+        line = SEAM.join(map(fold, pieces))
+        found, position = [], 0
+        while self._words and (match := self._pattern.search(line, position)):
+            if _is_word_edge(line, match.start()) and _is_word_edge(line, match.end()) and not _is_negated(line, match):
+                found.append(line.count(SEAM, 0, match.start()))
+                position = match.end()
+            else:
+                position = match.start() + 1
+        return found
+
+
+def _is_word_edge(line: str, at: int) -> bool:
+    if at in (0, len(line)):
+        return True
+    if any(re.fullmatch(r"\d[.,]\d", line[start : start + 3]) for start in (at - 2, at - 1) if start >= 0):
+        return False
+    before, after = line[at - 1], line[at]
+    return not (_is_letter(before) and _is_letter(after)) or _is_unspaced(before) or _is_unspaced(after)
+
+
+def _is_negated(line: str, match: re.Match[str]) -> bool:
+    """5 is not to be found in -5, though it is in INV-5."""
+    before = line[: match.start()]
+    return match[0][0].isdigit() and before.endswith("-") and not before[-2:-1].isalnum()
+
+
+def _is_letter(c: str) -> bool:
+    return c == "_" or unicodedata.category(c)[0] in "LNM"
+
+
+def _is_unspaced(*letters: str) -> bool:
+    return all(not c.isascii() and unicodedata.name(c, "").startswith(_UNSPACED) for c in letters)
+
+
+def _is_invisible(c: str) -> bool:
+    return unicodedata.category(c) == "Cf" or "\ufe00" <= c <= "\ufe0f"
+
+
+def _is_icon(c: str) -> bool:
+    return c in _ICONS or unicodedata.category(c) in _ICON_CATEGORIES
+
+
+def _icons(text: str) -> str:
+    return "".join(filter(_is_icon, fold(text)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _unspaced(text: str) -> str:
+    return _SPACE_IN_WORDS.sub("", bare(text))
