@@ -6,7 +6,11 @@ from enum import IntEnum
 from longtap.core.command import Label
 from longtap.core.layout import Layout, Node, are_aligned, are_level
 from longtap.core.page_text import shown_value
-from longtap.core.words import fold, join, matches
+from longtap.core.screen import Element
+from longtap.core.words import bare, fold, join, matches
+
+_WORDS = frozenset({"text", "link", "heading"})
+_MOST_PIECES = 40
 
 
 class Reach(IntEnum):
@@ -19,22 +23,13 @@ class Reach(IntEnum):
 
 def find_anchors(layout: Layout, label: Label[str]) -> list[int]:
     """The elements that bear `label`, or begin a line or cell that does. Failing those, the fields that hold it."""
-    found = {
-        index
-        for index, element in enumerate(layout.elements)
-        if matches(label, element.label) or any(matches(label, alias) for alias in element.aliases)
-    }
-    found -= {index for index in found if not label.partial and _is_fragment(layout, index)}
-    for node, group in enumerate(layout.groups):
-        members = layout.members[node]
-        if (
-            group.kind in ("line", "cell", "header_cell", "row")
-            and 1 < len(members) <= 12
-            and found.isdisjoint(members)
-        ):
-            words = [index for index in members if layout.elements[index].role in ("text", "link", "heading")]
-            if len(words) > 1 and matches(label, join(layout.elements[index].label for index in words)):
-                found.add(words[0])
+    named = (index for index in layout.might_answer_to(label) if _answers_to(layout.elements[index], label))
+    found = {index for index in named if label.partial or not _is_fragment(layout, index)}
+    wanted = fold(label.text)
+    for index, element in enumerate(layout.elements):
+        could_begin = element.role in _WORDS and (label.partial or fold(element.label) in wanted)
+        if could_begin and _begins_phrase(layout, index, label, found):
+            found.add(index)
     return sorted(found) or [
         index for index, element in enumerate(layout.elements) if element.value and matches(label, shown_value(element))
     ]
@@ -49,6 +44,25 @@ def near(layout: Layout, label: Label[str], candidates: Collection[int], at_leas
     reached = [result for anchor in anchors if (result := search.around(anchor))]
     closest = min((reach for reach, _ in reached), default=None)
     return sorted({index for reach, found in reached if reach == closest for index in found})
+
+
+def _answers_to(element: Element, label: Label[str]) -> bool:
+    return any(matches(label, name) for name in (element.label, *element.aliases))
+
+
+def _begins_phrase(layout: Layout, index: int, label: Label[str], found: set[int]) -> bool:
+    """Whether `label` is spread over this piece and the next ones, as a first and a last name in two cells are."""
+    scope = layout.row_of(index)
+    if scope is None:
+        scope = layout.enclosing(index, "line", "cell")
+    if scope is None or len(layout.members[scope]) > _MOST_PIECES or not found.isdisjoint(layout.members[scope]):
+        return False
+    words = [other for other in layout.members[scope] if other >= index and layout.elements[other].role in _WORDS]
+    return any(
+        matches(label, join(layout.elements[other].label for other in words[:count]))
+        and (label.partial or not _is_fragment(layout, words[count - 1]))
+        for count in range(2, len(words) + 1)
+    )
 
 
 def _is_fragment(layout: Layout, index: int) -> bool:
@@ -147,8 +161,14 @@ class _Search:
         """A title governs what follows it, up to the next title of its rank."""
         layout = self._layout
         element = layout.elements[title]
+        if element.role != "heading" and self._is_section(scope):
+            return held
         if element.role != "heading":
-            return [index for index in held if not self._has_own_name(index, title, scope) or self._is_section(scope)]
+            # Plain words above a form name it. Above a list of named rows, they may be a toast.
+            path = layout.around(title)
+            if any((row := self._foreign_row(index, path)) is not None and self._is_named(row) for index in held):
+                return []
+            return [index for index in held if not self._has_own_name(index, title, scope)]
         peers = [
             index
             for index in layout.members[scope]
@@ -157,6 +177,12 @@ class _Search:
         start = title if peers and peers[0] < title else -1
         end = next((index for index in peers if index > title), len(layout.elements))
         return [index for index in held if start <= index < end]
+
+    def _is_named(self, row: int) -> bool:
+        """Whether it holds more than one control and that control's label."""
+        return len({bare(element.label) for element in self._layout.inside(row)} - {""}) > 1 or any(
+            element.is_control and not element.label for element in self._layout.inside(row)[1:]
+        )
 
     def _is_section(self, scope: Node) -> bool:
         return scope is not None and self._layout.groups[scope].kind in ("section", "table", "dialog")

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
+from longtap.core.command import Label
 from longtap.core.screen import Box, Element, Screen
+from longtap.core.words import unspaced
 
 Node = int | None
 """A group's index, or None for the page."""
@@ -48,7 +50,7 @@ class Layout:
         return next((group for group in self.around(index) if self.groups[group].kind in kinds), None)
 
     def row_of(self, index: int) -> int | None:
-        return next(filter(self.is_row, self.around(index)), None)
+        return next(filter(self.is_row, self.screen.ancestors(self.elements[index].group)), None)
 
     def is_row(self, group: int) -> bool:
         """Whether the device calls it a row, or it is a card: one of several boxes that are built alike."""
@@ -75,6 +77,18 @@ class Layout:
     def _build(self, group: int) -> tuple[int, int]:
         box, first = self.groups[group].box, self.elements[self.members[group][0]].box
         return box.right - box.left, first.left - box.left
+
+    def might_answer_to(self, label: Label[str]) -> list[int]:
+        """Every element whose label or alias could match, and few others."""
+        return self.members[None] if label.partial else self._by_name.get(unspaced(label.text), [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        by_name: dict[str, list[int]] = {}
+        for index, element in enumerate(self.elements):
+            for name in {unspaced(element.label), *map(unspaced, element.aliases)}:
+                by_name.setdefault(name, []).append(index)
+        return by_name
 
     @cached_property
     def lines(self) -> list[list[int]]:

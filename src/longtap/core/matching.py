@@ -118,7 +118,8 @@ def _roles(target: Target[str], purpose: Purpose) -> tuple[Roles, ...]:
 def _named(layout: Layout, label: Label[str]) -> list[list[int]]:
     """Those that bear the label, those that answer to it, and those that would but for a space."""
     bearing, answering, unspaced = [], [], []
-    for index, element in enumerate(layout.elements):
+    for index in layout.might_answer_to(label):
+        element = layout.elements[index]
         if matches(label, element.label):
             bearing.append(index)
         elif any(matches(label, alias) for alias in element.aliases):

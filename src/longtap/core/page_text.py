@@ -43,9 +43,12 @@ def page_text(screen: Screen) -> str:
 def occurrences(screen: Screen, text: str) -> list[Occurrence]:
     """Where the page says `text` in whole words. What stands in an editable field is not the page speaking."""
     layout, phrase = layout_of(screen), Phrase(text)
+    said = [_said(element) for element in screen.elements]
+    if not phrase.may_be_in(said):
+        return []
     found = []
     for line in _passages(layout) if "\n" not in text.strip() else [layout.members[None]]:
-        pieces = [_said(screen.elements[index]) for index in line]
+        pieces = [said[index] for index in line]
         found += [Occurrence(line[start], join(pieces)) for start in phrase.starts(pieces)]
     return found
 

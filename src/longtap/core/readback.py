@@ -23,7 +23,7 @@ def is_kept(typed: str, held: str, *, masked: bool = False) -> bool:
     wanted, found = _amount(typed), _amount(held)
     if wanted is not None and found is not None:
         return wanted == found and _leading_zeros(typed) <= _leading_zeros(held)
-    if _is_negative(typed) != _is_negative(held) or (wanted is not None and wanted != wanted.to_integral_value()):
+    if _is_negative(typed) != _is_negative(held) or (wanted is not None and re.search(r"\.\d+$|,\d\d?$", typed)):
         return False
     if _ISO_DATE.fullmatch(held) or _ISO_DATE.fullmatch(typed):
         parts = [sorted(map(int, re.findall(r"\d+", text))) for text in (typed, held)]
@@ -62,7 +62,7 @@ def _leading_zeros(text: str) -> int:
 
 
 def _is_negative(text: str) -> bool:
-    return _undressed(text).startswith(("-", "−"))
+    return bool(re.fullmatch(r"[-−].*|\([\d.,]+\)", _undressed(text)))
 
 
 def _only_adds_separators(typed: str, held: str) -> bool:

@@ -29,18 +29,20 @@ def positions(views: Sequence[View]) -> list[int]:
     """For each view of a list scrolled downwards, the place of its first row in the whole list."""
     pairs = [(before, after, _overlaps(before.rows, after.rows)) for before, after in pairwise(views)]
     strides = [shift for _, _, fits in pairs if len(fits) == 1 for shift in fits.values()]
+    # Recycled nodes jitter within one row's height; only nodes that stay with their rows travel farther.
+    refs_last = any(_shift_of_nodes(before, after, _pitch(before)) for before, after, fits in pairs if fits)
     starts = [0]
     for number, (before, after, fits) in enumerate(pairs, 1):
         # The last scroll stops short at the end of the list.
         stride = median_low(strides) if strides and number < len(pairs) else None
-        starts.append(starts[-1] + _rows_passed(before, after, fits, stride))
+        shift = _shift_of_origin(before, after) or (_shift_of_nodes(before, after, 0) if refs_last else None)
+        starts.append(starts[-1] + _rows_passed(before, after, fits, shift, stride))
     return starts
 
 
-def _rows_passed(before: View, after: View, fits: dict[int, int], stride: int | None) -> int:
+def _rows_passed(before: View, after: View, fits: dict[int, int], shift: int | None, stride: int | None) -> int:
     if not fits:
         return len(before.rows)
-    shift = _measured_shift(before, after)
     if shift is not None and before.rows[-1].top - shift < after.rows[0].top - _pitch(before) / 2:
         return len(before.rows)
     if shift is None:
@@ -74,12 +76,14 @@ def _agree(before: Sighting, after: Sighting, is_leaving: bool, was_entering: bo
     )
 
 
-def _measured_shift(before: View, after: View) -> int | None:
-    if before.origin is not None and after.origin is not None and before.origin != after.origin:
-        return before.origin - after.origin
+def _shift_of_origin(before: View, after: View) -> int | None:
+    return None if before.origin is None or after.origin is None else before.origin - after.origin
+
+
+def _shift_of_nodes(before: View, after: View, least: int) -> int | None:
     earlier = {row.ref: row for row in before.rows}
     kept = [(earlier[row.ref], row) for row in after.rows if row.ref in earlier]
-    shifts = {old.top - new.top for old, new in kept if old.words == new.words and old.top - new.top >= _pitch(before)}
+    shifts = {old.top - new.top for old, new in kept if old.words == new.words and old.top - new.top >= least}
     return min(shifts) if shifts and max(shifts) - min(shifts) <= 1 else None
 
 

@@ -40,15 +40,12 @@ def matches(label: Label[str], text: str) -> bool:
     """Whether `text` is what `label` names. Icons count only where both have them: "Buy 🥛" is not "Buy 🍞"."""
     if label.partial:
         return bool(part := fold(label.text)) and part in fold(text)
-    if not text or bare(label.text) != bare(text):
-        return False
-    wanted, found = _icons(label.text), _icons(text)
-    return not wanted or not found or wanted in found
+    return bool(text) and bare(label.text) == bare(text) and _icons_agree(label.text, text)
 
 
 def matches_unspaced(label: Label[str], text: str) -> bool:
     """Whether they differ only as "Login" and "Log in" do."""
-    return bool(text) and _unspaced(label.text) == _unspaced(text)
+    return bool(text) and unspaced(label.text) == unspaced(text) and _icons_agree(label.text, text)
 
 
 def join(pieces: Iterable[str]) -> str:
@@ -67,6 +64,10 @@ class Phrase:
         self._words = fold(text)
         letters = (f"[ {SEAM}]+" if c == " " else f"{re.escape(c)}{SEAM}?" for c in self._words)
         self._pattern = re.compile("".join(letters).removesuffix(f"{SEAM}?"))
+
+    def may_be_in(self, pieces: Iterable[str]) -> bool:
+        """A quick test of a whole page, which is never wrong when it says no."""
+        return self._pattern.search(SEAM.join(map(fold, pieces))) is not None
 
     def starts(self, pieces: Iterable[str]) -> list[int]:
         """For each whole-word occurrence in a line, the index of the piece in which it starts."""
@@ -112,10 +113,12 @@ def _is_icon(c: str) -> bool:
     return c in _ICONS or unicodedata.category(c) in _ICON_CATEGORIES
 
 
-def _icons(text: str) -> str:
-    return "".join(filter(_is_icon, fold(text)))
+def _icons_agree(one: str, other: str) -> bool:
+    wanted, found = ("".join(filter(_is_icon, fold(text))) for text in (one, other))
+    return not wanted or not found or wanted in found
 
 
 @lru_cache(maxsize=1 << 16)
-def _unspaced(text: str) -> str:
+def unspaced(text: str) -> str:
+    """`bare`, with spaces only between digits."""
     return _SPACE_IN_WORDS.sub("", bare(text))
