@@ -1,0 +1,337 @@
+"""Runs a program's logic, and hands out whatever needs a screen. It does no I/O."""
+
+from typing import cast
+
+from msgspec.structs import replace
+
+from longtap.core.command import Command
+from longtap.core.errors import StepError
+from longtap.core.values import Value
+from longtap.program import limits
+from longtap.program.conforming import conform
+from longtap.program.events import (
+    Block,
+    Computed,
+    Cursor,
+    Event,
+    Finished,
+    Item,
+    ItemEnded,
+    ItemStarted,
+    Judge,
+    Perform,
+)
+from longtap.program.names import implicit_lists
+from longtap.program.numeric import whole_number
+from longtap.program.replanning import require_same_past
+from longtap.program.scope import HIDDEN, Scope
+from longtap.program.syntax import (
+    Answer,
+    Assign,
+    Branch,
+    Call,
+    Condition,
+    Define,
+    Expect,
+    Expr,
+    Fail,
+    ForEach,
+    Jump,
+    Open,
+    Program,
+    Repeat,
+    Return,
+    Step,
+    While,
+)
+from longtap.program.values import as_list, describe, plain, show, yes_or_no
+
+_ANSWER = f"{HIDDEN}answer"
+_ITEM = f"{HIDDEN}item"
+_WORK = (Command, Open, Expect, Assign, Answer, Fail)
+"""The steps that are items when they stand outside any loop. The rest only steer."""
+
+
+class Interpreter:
+    """All of its state is `cursor` and the scope's variables. A step that raises `StepError` changes neither."""
+
+    def __init__(self, program: Program, scope: Scope, cursor: Cursor | None = None) -> None:
+        self.scope = scope
+        self.cursor = cursor or Cursor()
+        self._load(program)
+
+    @property
+    def step(self) -> Step | None:
+        """The step that is to run, or that failed. Past the end of a block, the step that began it."""
+        blocks = self.cursor.blocks
+        return self._steps.get(self.cursor.at) or (self._steps[blocks[-1].step] if blocks else None)
+
+    @property
+    def item(self) -> Item | None:
+        item = self.cursor.item
+        return replace(item, value=plain(self.scope.variables.get(_ITEM))) if item and item.variable else item
+
+    def path(self) -> tuple[str, ...]:
+        """One label for each loop pass, branch and call around the current step, from the outside in."""
+        return tuple(f"{block.step}#{block.index}" if block.index else block.step for block in self._inside())
+
+    def next(self) -> Event:
+        while True:
+            if (item := self.cursor.item) and self._is_over(item):
+                ended = ItemEnded(self.item or item)
+                self._drop_item()
+                return ended
+            if self.cursor.finished:
+                return Finished(plain(self.scope.variables.get(_ANSWER)))
+            if not item and (started := self._start_item()):
+                return ItemStarted(started)
+            if step := self._steps.get(self.cursor.at):
+                return self._run(step)
+            self._end_block()
+
+    def complete(self, value: Value = None) -> None:
+        """Answer a `Perform`."""
+        step = self._steps[self.cursor.at]
+        if not isinstance(step.statement, Command | Open):
+            raise RuntimeError(f"step {step.id} is not waiting to be performed")
+        if step.keep:
+            self.scope.set(step.keep.name, conform(value, step.keep.type))
+        self._go_past(step.id)
+
+    def decide(self, holds: bool) -> None:
+        """Answer a `Judge`."""
+        step = self._steps[self.cursor.at]
+        match step.statement:
+            case Expect() if not holds:
+                raise StepError(f"`{step.source}` does not hold")
+            case While() if holds:
+                self._begin_pass(step, self._open_loop(step) or Block("loop", step.id))
+            case Branch() if holds:
+                self._enter(Block("branch", step.id), step)
+            case Expect() | While() | Branch():
+                self._leave_loop_if_open(step)
+                self._go_past(step.id)
+            case _:
+                raise RuntimeError(f"step {step.id} is not waiting to be judged")
+
+    def skip_item(self) -> None:
+        """Abandon the current item. Between items, abandon the `if`, loop or call that could not go on."""
+        item, loop = self.cursor.item, self._outermost_pass()
+        if item and self._is_over(item):
+            pass
+        elif loop is not None:
+            self._unwind(loop + 1)
+            self._move(self.cursor.blocks[loop].step)
+        elif step := self.step:
+            if step.id != self.cursor.at:
+                self._unwind(len(self.cursor.blocks) - 1)
+            self._leave_loop_if_open(step)
+            self._go_past_chain(step.id)
+        self._drop_item()
+
+    def replace(self, program: Program) -> None:
+        """Go on from the same position in a rewritten program. Raises `ProgramError` if it rewrites the past."""
+        require_same_past(self.program, program, self.cursor)
+        self._load(program)
+        if (item := self.cursor.item) and item.step == self.cursor.at and item.index is None and self._is_over(item):
+            self.cursor = replace(self.cursor, rewrites=self.cursor.rewrites + 1)
+
+    def _load(self, program: Program) -> None:
+        self.program = program
+        self._steps = {step.id: step for step in program.walk()}
+        self._functions = {step.statement.name: step for step in program.steps if isinstance(step.statement, Define)}
+        self.scope.start_lists(implicit_lists(program))
+
+    def _run(self, step: Step) -> Event:
+        match step.statement:
+            case Command() | Open():
+                return Perform(step)
+            case Expect(condition) | While(condition) | Branch(condition):
+                return self._test(step, condition)
+            case ForEach() | Repeat():
+                return Computed(step, self._next_pass(step))
+            case Assign() as assign:
+                self.scope.assign(assign)
+                self._go_past(step.id)
+                return Computed(step, f"{assign.name} is now {describe(self.scope.visible()[assign.name])}")
+            case Answer(value):
+                self.scope.set(_ANSWER, self.scope.value(value))
+                self._unwind(0)
+                self.cursor = replace(self.cursor, at=step.id, finished=True)
+                return Computed(step, "answered")
+            case Fail(reason):
+                raise StepError(show(self.scope.value(reason)))
+            case Jump(kind):
+                loop = self._unwind_to("loop", kind)
+                self._move(loop.id)
+                if kind == "break":
+                    self._leave_loop_if_open(loop)
+                    self._go_past(loop.id)
+                return Computed(step, kind)
+            case Define(name):
+                self._go_past(step.id)
+                return Computed(step, f"defined {name}")
+            case Call() as call:
+                self._call(step, call)
+                return Computed(step, f"called {call.name}")
+            case Return(result):
+                self._return(self.scope.value(result) if result else None)
+                return Computed(step, "returned")
+
+    def _test(self, step: Step, condition: Condition | None) -> Event:
+        if condition is not None and not isinstance(condition, Expr):
+            return Judge(step, condition)
+        if condition and isinstance(step.statement, Expect):
+            value = self.scope.evaluate(condition)
+            # Any filled-in text is true, so this would pass without a glance at the screen.
+            if isinstance(value, str) and value.strip() and yes_or_no(value) is None:
+                meant = f'expect "{{{condition.source}}}"'
+                raise StepError(f"`{step.source}` gives text, not yes or no; to look for it on screen, write {meant}")
+        holds = condition is None or self.scope.holds(condition)
+        self.decide(holds)
+        return Computed(step, show(holds))
+
+    def _next_pass(self, step: Step) -> str:
+        loop = self._open_loop(step) or Block("loop", step.id, total=self._count_passes(step))
+        if loop.index == loop.total:
+            self._leave_loop_if_open(step)
+            self._go_past(step.id)
+            return f"ended after {loop.total} {'pass' if loop.total == 1 else 'passes'}"
+        self._begin_pass(step, loop)
+        if isinstance(step.statement, ForEach):
+            self.scope.set_local(step.statement.name, self._looped_value(len(self.cursor.blocks) - 1))
+        return f"pass {loop.index + 1} of {loop.total}"
+
+    def _count_passes(self, step: Step) -> int:
+        if isinstance(step.statement, Repeat):
+            return max(0, whole_number(self.scope.evaluate(step.statement.times)))
+        # A copy, so that the body can change the list without changing the loop.
+        items = as_list(self.scope.evaluate(cast(ForEach, step.statement).source))
+        if items:
+            self.scope.set(_snapshot(len(self.cursor.blocks)), items)
+        return len(items)
+
+    def _looped_value(self, depth: int) -> Value:
+        return cast(list[Value], self.scope.variables[_snapshot(depth)])[self.cursor.blocks[depth].index - 1]
+
+    def _begin_pass(self, step: Step, loop: Block) -> None:
+        self.cursor = replace(self.cursor, blocks=self._inside())
+        self._enter(replace(loop, index=loop.index + 1), step)
+
+    def _open_loop(self, step: Step) -> Block | None:
+        """The loop that `step` heads, if it has made a pass already."""
+        last = self.cursor.blocks[-1] if self.cursor.blocks else None
+        return last if last and last.kind == "loop" and last.step == step.id else None
+
+    def _leave_loop_if_open(self, step: Step) -> None:
+        if self._open_loop(step):
+            self._unwind(len(self.cursor.blocks) - 1)
+
+    def _call(self, step: Step, call: Call) -> None:
+        function = self._functions.get(call.name)
+        if function is None:
+            raise StepError(f"the program does not define `{call.name}`")
+        parameters = cast(Define, function.statement).parameters
+        if len(parameters) != len(call.arguments):
+            raise StepError(f"{call.name}({', '.join(parameters)}) was given {len(call.arguments)} arguments")
+        if sum(block.kind == "call" for block in self.cursor.blocks) >= limits.CALL_DEPTH:
+            raise StepError(f"calls may nest at most {limits.CALL_DEPTH} deep")
+        self.scope.enter_function(dict(zip(parameters, map(self.scope.value, call.arguments), strict=True)))
+        self._enter(Block("call", step.id), function)
+
+    def _return(self, value: Value) -> None:
+        depth = self._innermost("call", "return")
+        caller = self._steps[self.cursor.blocks[depth].step]
+        value = conform(value, caller.keep.type if caller.keep else None)
+        self._unwind(depth)
+        if caller.keep:
+            self.scope.set(caller.keep.name, value)
+        self._go_past(caller.id)
+
+    def _end_block(self) -> None:
+        if not self.cursor.blocks:
+            self.cursor = replace(self.cursor, finished=True)
+        elif (block := self.cursor.blocks[-1]).kind == "loop":
+            self._move(block.step)
+        elif block.kind == "call":
+            self._return(None)
+        else:
+            self._unwind(len(self.cursor.blocks) - 1)
+            self._go_past_chain(block.step)
+
+    def _innermost(self, kind: str, keyword: str) -> int:
+        for depth, block in reversed(list(enumerate(self.cursor.blocks))):
+            if block.kind == kind:
+                return depth
+            if block.kind == "call":
+                break
+        raise StepError(f"`{keyword}` is outside any {'loop' if kind == 'loop' else 'function'}")
+
+    def _unwind_to(self, kind: str, keyword: str) -> Step:
+        self._unwind(self._innermost(kind, keyword) + 1)
+        return self._steps[self.cursor.blocks[-1].step]
+
+    def _unwind(self, depth: int) -> None:
+        """Leave blocks until `depth` of them remain."""
+        for index, block in reversed(list(enumerate(self.cursor.blocks))[depth:]):
+            self.scope.unset(_snapshot(index))
+            if block.kind == "call":
+                self.scope.leave_function()
+        self.cursor = replace(self.cursor, blocks=self.cursor.blocks[:depth])
+
+    def _enter(self, block: Block, owner: Step) -> None:
+        self.cursor = replace(self.cursor, at=f"{owner.id}.1", blocks=(*self.cursor.blocks, block))
+
+    def _move(self, step_id: str) -> None:
+        self.cursor = replace(self.cursor, at=step_id)
+
+    def _go_past(self, step_id: str) -> None:
+        parent, dot, position = step_id.rpartition(".")
+        self._move(f"{parent}{dot}{int(position) + 1}")
+
+    def _go_past_chain(self, step_id: str) -> None:
+        self._go_past(step_id)
+        while (step := self._steps.get(self.cursor.at)) and isinstance(step.statement, Branch):
+            if not step.statement.otherwise:
+                break
+            self._go_past(step.id)
+
+    def _inside(self) -> tuple[Block, ...]:
+        """The blocks around the current step. A loop's head is outside its passes."""
+        step = self._steps.get(self.cursor.at)
+        return self.cursor.blocks[:-1] if step and self._open_loop(step) else self.cursor.blocks
+
+    def _outermost_pass(self) -> int | None:
+        return next((depth for depth, block in enumerate(self._inside()) if block.kind == "loop"), None)
+
+    def _is_at_work(self) -> bool:
+        step = self._steps.get(self.cursor.at)
+        return step is not None and isinstance(step.statement, _WORK)
+
+    def _is_over(self, item: Item) -> bool:
+        if item.index is not None:
+            return self._outermost_pass() is None
+        return self.cursor.finished or self.cursor.at != item.step or not self._is_at_work()
+
+    def _start_item(self) -> Item | None:
+        suffix = "'" * self.cursor.rewrites
+        if (depth := self._outermost_pass()) is not None:
+            loop = self.cursor.blocks[depth]
+            item = Item("/".join(self.path()[: depth + 1]) + suffix, loop.step, loop.index, loop.total)
+            if isinstance(head := self._steps[loop.step].statement, ForEach):
+                item = replace(item, variable=head.name)
+                self.scope.set(_ITEM, self._looped_value(depth))
+        elif self._is_at_work():
+            item = Item("/".join((*self.path(), self.cursor.at)) + suffix, self.cursor.at)
+        else:
+            return None
+        self.cursor = replace(self.cursor, item=item)
+        return self.item
+
+    def _drop_item(self) -> None:
+        self.scope.unset(_ITEM)
+        self.cursor = replace(self.cursor, item=None)
+
+
+def _snapshot(depth: int) -> str:
+    return f"{HIDDEN}loop{depth}"
