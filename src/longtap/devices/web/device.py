@@ -1,0 +1,279 @@
+"""The browser as a `Device`."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from time import monotonic
+from typing import Any, Self
+
+import msgspec
+from playwright.async_api import Error, Page
+
+from longtap.core.action import Action, ActionKind, Effect
+from longtap.core.errors import DeviceError, InputError, StepError
+from longtap.core.screen import Screen
+from longtap.devices.web import dialogs, keyboard, navigation, pointer
+from longtap.devices.web.activity import NAVIGATION_LIMIT
+from longtap.devices.web.browser import open_page
+from longtap.devices.web.capture import list_document, screenshot
+from longtap.devices.web.downloads import Downloads
+from longtap.devices.web.options import WebOptions
+from longtap.devices.web.session import Origin, Session, read_session, restore_session
+from longtap.devices.web.settling import Report, Settler, is_harmless
+from longtap.devices.web.tab import BlockedError, Tab
+from longtap.devices.web.tabs import Tabs
+from longtap.devices.web.world import DocumentGoneError, RefusedError, cause_of
+
+CAPTURE_LIMIT = 30.0
+
+INPUTS: dict[ActionKind, Callable[[Tab, Action], Awaitable[None]]] = {
+    "tap": pointer.tap,
+    "double_tap": pointer.double_tap,
+    "long_press": pointer.long_press,
+    "hover": pointer.hover,
+    "drag": pointer.drag,
+    "scroll": pointer.scroll,
+    "reveal": pointer.reveal,
+    "choose": pointer.choose,
+    "upload": pointer.upload,
+    "type": keyboard.type_text,
+    "press": keyboard.press,
+}
+
+
+class WebDevice:
+    """Make one with `launch` or `on_page`."""
+
+    def __init__(self, page: Page, options: WebOptions, resources: AsyncExitStack, *, borrowed: bool) -> None:
+        self._options = options
+        self._resources = resources
+        self._owns_browser = not (borrowed or options.cdp)
+        self._downloads = Downloads(options.downloads)
+        self._tabs = Tabs(page, self._downloads, borrowed=borrowed)
+        self._settler = Settler(self._downloads)
+        self._home = page.url
+        self._moving = False
+        self._captured: tuple[Tab, int, object] | None = None
+        resources.push_async_callback(self._tabs.close, pages=not self._owns_browser)
+
+    @classmethod
+    async def launch(cls, options: WebOptions) -> Self:
+        """Start a browser, or open a tab in the one at `options.cdp`."""
+        async with AsyncExitStack() as resources:
+            return await cls._start(await open_page(options, resources), options, resources, borrowed=False)
+
+    @classmethod
+    async def on_page(cls, page: Page, options: WebOptions | None = None) -> Self:
+        """Work on the caller's own page, which `close` leaves open."""
+        async with AsyncExitStack() as resources:
+            return await cls._start(page, options or WebOptions(), resources, borrowed=True)
+
+    @classmethod
+    async def _start(cls, page: Page, options: WebOptions, resources: AsyncExitStack, *, borrowed: bool) -> Self:
+        device = cls(page, options, resources, borrowed=borrowed)
+        session = read_session(options.storage or {})
+        try:
+            for url in options.apps.values():
+                navigation.start_url(url, {})
+            home = options.url and navigation.start_url(options.url, options.apps)
+        except StepError as error:
+            raise InputError(str(error)) from error
+        device._home = home or device._home
+        async with _device_errors():
+            await restore_session(page, session)
+            await asyncio.gather(
+                device._tabs.install_hooks(everywhere=device._owns_browser), device._tabs.front.attach()
+            )
+        if first := session.url or home:
+            try:
+                await device._carry_out(Action("open"), lambda tab: navigation.go_to(tab, first))
+            except StepError as error:
+                raise DeviceError(str(error)) from error
+        device._resources = resources.pop_all()
+        return device
+
+    @property
+    def page(self) -> Page:
+        """The Playwright page of the tab in front."""
+        return self._tabs.front.page
+
+    async def observe(self) -> Screen:
+        return await self._capture(everything=False)
+
+    async def survey(self) -> Screen:
+        return await self._capture(everything=True)
+
+    async def act(self, action: Action) -> Effect:
+        tab = self._tabs.front
+        if action.kind == "switch_tab":
+            async with _device_errors():
+                await self._tabs.switch_to(action.text)
+            return Effect(harmless=True)
+        if not (dialog := tab.dialog):
+            return await self._carry_out(action, lambda tab: self._send(tab, action))
+        part = dialog.part_meant(action, tab.size)
+        if part == "field":
+            dialog.text = action.text
+            return Effect(typed=action.text, harmless=True)
+        tab.clear_dialog()
+        effect = await self._carry_out(action, lambda _: dialog.answer(accept=part == "OK"))
+        return msgspec.structs.replace(effect, harmless=False)
+
+    async def wait_for_change(self, timeout: float) -> bool:
+        tab = self._tabs.front
+        if self._captured != (tab, tab.activity.loads, tab.dialog):
+            return True
+        if tab.dialog:
+            return await tab.dialog_closed(timeout)
+        worlds = {tab.main, *tab.documents.values()}
+        waits = [asyncio.create_task(tab.unless_blocked(w.call(bool, "waitForChange", timeout * 1000))) for w in worlds]
+        waits.append(asyncio.create_task(self._tabs.new_tab()))
+        try:
+            done, _ = await asyncio.wait(waits, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
+            # A wait that fails has lost its document or met a dialog, and either is a change.
+            return any([wait.exception() or wait.result() for wait in done])  # noqa: C419 - reads every exception
+        finally:
+            for wait in waits:
+                wait.cancel()
+
+    async def save_session(self) -> dict[str, Any]:
+        """Plain data for `WebOptions.storage`. It holds logins, so keep it as private as a password."""
+        tab = self._tabs.front
+        async with _device_errors():
+            session = Session(url=tab.page.url if tab.page.url.startswith(("http", "file:")) else "")
+            if self._owns_browser:
+                session.cookies = list(await tab.page.context.cookies())
+            elif self._tabs.visited:
+                # The rest of a person's own browser is none of the run's business.
+                sites = {origin.split("://")[1].rsplit(":", 1)[0] for origin in self._tabs.visited}
+                session.cookies = [
+                    cookie
+                    for cookie in await tab.page.context.cookies()
+                    if any(f".{site}".endswith(f".{cookie['domain'].lstrip('.')}") for site in sites)
+                ]
+            with suppress(BlockedError, DocumentGoneError):
+                origin = await tab.unless_blocked(tab.main.call(Origin | None, "storage"))  # type: ignore[arg-type]
+                session.origins = [origin] if origin and origin.origin.startswith("http") else []
+        saved: dict[str, Any] = msgspec.to_builtins(session)
+        return saved
+
+    async def close(self) -> None:
+        with suppress(StepError):
+            await self._downloads.collect()
+        await self._resources.aclose()
+
+    async def _send(self, tab: Tab, action: Action) -> None:
+        if action.kind in INPUTS:
+            await INPUTS[action.kind](tab, action)
+        elif action.kind == "back":
+            await navigation.go_back(tab)
+        elif action.kind == "home":
+            await navigation.go_to(tab, self._home)
+        else:
+            current = tab.page.url if tab.page.url.startswith(("http", "file:")) else self._home
+            await navigation.go_to(tab, navigation.resolve(action.text, current, self._options.apps))
+
+    async def _carry_out(self, action: Action, send: Callable[[Tab], Awaitable[None]]) -> Effect:
+        tab = self._tabs.front
+        report, typed = Report(moving=False), None
+
+        async def send_and_settle() -> None:
+            nonlocal report, typed
+            await tab.attach()
+            try:
+                await asyncio.wait_for(send(tab), NAVIGATION_LIMIT)
+            except TimeoutError as error:
+                await tab.main.cdp.send("Page.stopLoading")
+                raise StepError(f"The page did not answer within {NAVIGATION_LIMIT:.0f} seconds.") from error
+            report = await self._settler.settle(tab, action)
+            if action.kind == "type":
+                with suppress(RefusedError, DocumentGoneError):
+                    typed = await keyboard.typed_text(tab, action)
+
+        tab.activity.begin()
+        try:
+            async with _device_errors():
+                with suppress(BlockedError):
+                    await tab.unless_blocked(send_and_settle())
+                self._moving = report.moving
+                if (front := self._tabs.front) is not tab:
+                    await self._settle_new_front(front)
+        except (RefusedError, DocumentGoneError) as error:
+            name = f'The {action.element.role} "{action.element.label}"' if action.element else "The target"
+            raise StepError(f"{name} {str(error) or 'is no longer on the page'}.") from error
+        finally:
+            tab.activity.end()
+        harmless = not tab.dialog and self._tabs.front is tab and is_harmless(tab, action, report)
+        return Effect(await self._downloads.collect(), typed, harmless)
+
+    async def _settle_new_front(self, tab: Tab) -> None:
+        async def settle() -> None:
+            await tab.attach()
+            with suppress(Error):
+                await tab.page.wait_for_load_state("domcontentloaded", timeout=NAVIGATION_LIMIT * 1000)
+            self._moving = (await self._settler.settle(tab, None)).moving
+
+        with suppress(BlockedError):
+            await tab.unless_blocked(settle())
+
+    async def _capture(self, *, everything: bool) -> Screen:
+        try:
+            async with _device_errors(), asyncio.timeout(CAPTURE_LIMIT):
+                while True:
+                    tab = self._tabs.front
+                    self._captured = (tab, tab.activity.loads, tab.dialog)
+                    if tab.dialog:
+                        return await self._dialog_screen(tab, tab.dialog)
+                    with suppress(BlockedError, DocumentGoneError):
+                        return await tab.unless_blocked(self._page_screen(tab, everything=everything))
+        except TimeoutError as error:
+            raise DeviceError(f"The page could not be read for {CAPTURE_LIMIT:.0f} seconds.") from error
+
+    async def _page_screen(self, tab: Tab, *, everything: bool) -> Screen:
+        await tab.attach()
+        await tab.activity.wait_until_idle(monotonic() + CAPTURE_LIMIT / 3)
+        loads = tab.activity.loads
+        listing, image, titles = await asyncio.gather(
+            list_document(tab, tab.main, everything=everything),
+            asyncio.sleep(0) if everything else screenshot(tab),
+            self._tabs.other_titles(),
+        )
+        self._captured = (tab, loads, None)
+        tab.title, tab.size, tab.image = listing.title, listing.size, image or tab.image
+        notes = {"The screen is still moving.": self._moving, "A frame could not be read.": listing.unread_frames}
+        return Screen(
+            app=navigation.app_at(listing.url, self._options.apps),
+            size=listing.size,
+            elements=tuple(listing.elements),
+            groups=tuple(listing.groups),
+            location=listing.url,
+            title=listing.title,
+            more=listing.more,
+            whole=listing.whole,
+            tabs=titles,
+            notes=tuple(note for note, applies in notes.items() if applies),
+            image=image,
+        )
+
+    async def _dialog_screen(self, tab: Tab, dialog: dialogs.OpenDialog) -> Screen:
+        tab.size = tab.size if any(tab.size) else self._options.viewport
+        elements, group = dialog.layout(tab.size)
+        return Screen(
+            app=navigation.app_at(tab.page.url, self._options.apps),
+            size=tab.size,
+            elements=elements,
+            groups=(group,),
+            location=tab.page.url,
+            title=tab.title,
+            tabs=await self._tabs.other_titles(),
+            notes=(dialogs.NOTE,),
+            image=tab.image,
+        )
+
+
+@asynccontextmanager
+async def _device_errors() -> AsyncIterator[None]:
+    try:
+        yield
+    except Error as error:
+        raise DeviceError(f"The browser failed: {cause_of(error)}") from error

@@ -1,0 +1,28 @@
+"""How to set up a browser."""
+
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+DESKTOP_VIEWPORT = (1280, 800)
+PHONE_VIEWPORT = (412, 915)
+
+
+class WebOptions(Struct, frozen=True, kw_only=True):
+    url: str = ""
+    """The start page, and where `home` goes. On a page that is already open, the default is where it stands."""
+    show: bool = False
+    profile: Path | None = None
+    """A user-data folder that keeps logins between runs."""
+    cdp: str | None = None
+    """The debugging address of a running browser, in which a new tab is opened."""
+    downloads: Path = Path("downloads")
+    """Made when the first file arrives."""
+    viewport: tuple[int, int] = DESKTOP_VIEWPORT
+    phone: bool = False
+    """Emulate a phone, at a phone's size unless `viewport` is changed."""
+    apps: dict[str, str] = {}
+    """Names that `open` accepts, each with its URL."""
+    storage: dict[str, Any] | None = None
+    """What `WebDevice.save_session` returned: cookies, local storage, and the page to begin at instead of `url`."""

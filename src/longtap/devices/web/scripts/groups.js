@@ -1,0 +1,112 @@
+// Turns the walk's pieces into the tree of groups, and that tree into flat lists.
+//
+// A piece is a leaf {node, role, rect, ...}, a frame {node, frame}, or a group {node, kind, rect, children}.
+
+const STRUCTURAL = new Set(["table", "list", "row", "cell", "header_cell", "dialog"]);
+const LINE_BREAK = Symbol("line break");
+
+/** The largest set of siblings that are built alike, as the rows or cards of a list are. */
+function rowsAmong(elements) {
+  const alike = Map.groupBy(elements, (element) => `${element.localName} ${element.classList[0] ?? element.firstElementChild?.localName}`);
+  return [...alike.values()].reduce((most, each) => (each.length > most.length ? each : most), []);
+}
+
+/** Marks repeated siblings as rows, and says whether they make their parent a list. */
+function markRows(children) {
+  const candidates = children.filter((child) => child.outer && !STRUCTURAL.has(child.kind) && !child.outer.matches("p, label, tbody, thead, fieldset"));
+  if (candidates.length < 2) return false;
+  let rows = new Set(rowsAmong(candidates.map((child) => child.outer)));
+  const shape = (element) => `${element.localName} ${[...element.children].map((child) => child.localName)}`;
+  const shapes = new Set([...rows].map(shape));
+  // Rows of two kinds, such as "odd" and "even", differ in class alone.
+  rows = candidates.filter((child) => rows.has(child.outer) || (child.outer.firstElementChild && shapes.has(shape(child.outer))));
+  const named = rows[0].outer.classList.length > 0;
+  if (rows.length < (named ? 2 : 3) || shapes.size > Math.max(1, rows.length / 2 + (named ? 1 : 0))) return false;
+  if (rows.length * 2 <= children.length || rows.some(isFormLine)) return false;
+  for (const row of rows) {
+    const isPlain = row.kind === "box" || row.kind === "line" || row.kind === "section";
+    children[children.indexOf(row)] = isPlain && row.node === row.outer
+      ? { ...row, kind: "row", children: row.kind === "line" ? [{ ...row, node: row.children[0].node }] : row.children }
+      : { node: row.outer, kind: "row", rect: row.rect, children: [row] };
+  }
+  return true;
+}
+
+const isFormLine = (piece) => ENTRIES.has(piece.role) || (piece.outer.querySelector("label") && piece.children?.some((child) => ENTRIES.has(child.role)));
+
+/** Joins text that is split by markup alone, as in "Buy <mark>mi</mark>lk". */
+function joinTouching(run) {
+  const joined = [];
+  for (const piece of run) {
+    const last = joined.at(-1);
+    const bothText = last?.raw !== undefined && piece.raw !== undefined && last.role === piece.role;
+    const sameParent = bothText && last.lastNode.parentNode === piece.node.parentNode;
+    const touches = bothText && !/[\s:]$/.test(last.raw) && !/^\s/.test(piece.raw) && Math.abs(piece.rect.left - last.lastRect.right) < 1;
+    if (sameParent || touches) {
+      Object.assign(last, { raw: last.raw + piece.raw, rect: union(last.rect, piece.rect), lastRect: piece.rect, lastNode: piece.node });
+      if (piece.place === "visible") last.place = "visible";
+    } else joined.push(piece.raw === undefined ? piece : Object.assign(piece, { lastRect: piece.rect, lastNode: piece.node }));
+  }
+  return joined.filter((piece) => piece.raw === undefined || (piece.label = squeeze(piece.raw)));
+}
+
+/** Gathers each run of inline pieces into a line. */
+function intoLines(pieces) {
+  const children = [];
+  let run = [];
+  const endRun = () => {
+    const line = joinTouching(run);
+    const isText = line.some((piece) => piece.raw !== undefined) && line.every((piece) => piece.role);
+    if (line.length > 1 && isText) {
+      children.push({ node: line[0].node, kind: "line", rect: line.map((piece) => piece.rect).reduce(union), children: line });
+    } else children.push(...line);
+    run = [];
+  };
+  for (const piece of pieces) {
+    if (piece.inline) run.push(piece);
+    else {
+      if (run.length) endRun();
+      if (piece !== LINE_BREAK) children.push(piece);
+    }
+  }
+  if (run.length) endRun();
+  return children;
+}
+
+/** The one piece that stands for a container: a group, its only child, or nothing. */
+function contain(element, rect, pieces, { kind, more, shown }) {
+  const children = intoLines(pieces);
+  const isCell = kind === "cell" || kind === "header_cell";
+  if (!children.length && !(shown && (isCell || kind === "table" || more.length))) return null;
+  if ((!kind || kind === "section") && markRows(children)) kind ??= "list";
+  if (children.length === 1 && !STRUCTURAL.has(kind) && !more.length) return Object.assign(children[0], { inline: false, outer: element });
+  if (!hasArea(rect) && children.length) rect = children.map((child) => child.rect).reduce(union);
+  const span = isCell ? element.colSpan ?? Number(element.getAttribute("aria-colspan") ?? 1) : 1;
+  return { node: element, outer: element, kind: kind ?? "box", rect, children, more, span };
+}
+
+/** `view` places this document in the top one. */
+function flatten(root, view) {
+  const listing = { elements: [], groups: [], frames: [] };
+  const boxOf = ({ left, top, right, bottom }) =>
+    [left * view.scale + view.x, top * view.scale + view.y, right * view.scale + view.x, bottom * view.scale + view.y].map(Math.round);
+  const add = (piece, group) => {
+    const ref = refOf(piece.node);
+    const box = boxOf(piece.rect);
+    if (piece.children) {
+      const { kind, more, span } = piece;
+      // A line has no node of its own, so it goes by its first piece's.
+      const index = listing.groups.push({ ref: kind === "line" ? `${ref}.line` : ref, kind, box, parent: group, more: more?.length ? more : undefined, span: span > 1 ? span : undefined }) - 1;
+      for (const child of piece.children) add(child, index);
+    } else if (piece.frame) {
+      const { x, y, scale } = frameOrigin(piece.node);
+      const inner = { x: x * view.scale + view.x, y: y * view.scale + view.y, scale: scale * view.scale, clip: boxOf(piece.clip) };
+      listing.frames.push({ ref, box, group, position: listing.elements.length, view: inner, name: piece.label });
+    } else {
+      const { role, label, value, states, aliases, place, effect, options } = piece;
+      listing.elements.push({ ref, role, label, box, group, value, states, aliases, effect, options, place: place === "visible" ? undefined : place });
+    }
+  };
+  if (root) add(root);
+  return listing;
+}

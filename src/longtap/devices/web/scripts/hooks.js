@@ -1,0 +1,133 @@
+// Runs in the page's own world, before its scripts. It notes what only that world can see: which
+// elements listen for input, and which timers and requests an action set off. The isolated world
+// asks by DOM events, so the page gains no global. A page that lies here can only change how long we
+// wait, whether a plain element is listed as tappable, and what we know of its own writes.
+(() => {
+  const listen = EventTarget.prototype.addEventListener;
+  if (!dispatchEvent(new Event("longtap:hooked", { cancelable: true }))) return;
+  const answerYes = (event) => event.preventDefault();
+  listen.call(window, "longtap:hooked", answerYes);
+
+  const wrap = (owner, name, around) => {
+    if (owner?.[name]) owner[name] = new Proxy(owner[name], { apply: around });
+  };
+  const beforeSetting = (owner, name, note) => {
+    const property = Object.getOwnPropertyDescriptor(owner, name);
+    wrap(property, "set", (set, self, args) => (note(self, args[0]), Reflect.apply(set, self, args)));
+    Object.defineProperty(owner, name, property);
+  };
+
+  const QUESTIONS = new Map([
+    ...["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"].map((type) => [type, "longtap:taps"]),
+    ...["keydown", "keypress"].map((type) => [type, "longtap:keys"]),
+  ]);
+  const noteListener = (target, type) => {
+    if (target instanceof Element && QUESTIONS.has(type)) listen.call(target, QUESTIONS.get(type), answerYes);
+  };
+  wrap(EventTarget.prototype, "addEventListener", (add, self, args) => {
+    noteListener(self, args[0]);
+    return Reflect.apply(add, self, args);
+  });
+  for (const type of QUESTIONS.keys()) {
+    beforeSetting(HTMLElement.prototype, `on${type}`, (element, handler) => handler && noteListener(element, type));
+  }
+
+  // `cause` is the action that the running code descends from. Timers and requests carry it to their
+  // callbacks, so a poll that began earlier is never taken for the present action's work.
+  const BACKGROUND = null;
+  const newAction = (loading) => ({ loading, timers: new Map(), requests: new Set(), rounds: new Map(), wrote: false });
+  let action = newAction(true);
+  let cause = action;
+  const resume = (owner) => (cause = owner);
+  for (const type of ["pointerdown", "pointerup", "click", "pointermove", "keydown", "keyup", "input", "change", "scroll"]) {
+    listen.call(window, type, (event) => event.isTrusted && resume(action), { capture: true, passive: true });
+  }
+
+  // Work that comes round again within one action is a loop, which will not end by being waited for.
+  const ownerOf = (key, rounds) => (cause === action && !(action.rounds.get(key) >= rounds) ? action : BACKGROUND);
+  const countRound = (owner, key) => owner?.rounds.set(key, (owner.rounds.get(key) ?? 0) + 1);
+
+  const trackTimer = (set, self, [callback, delay, ...rest]) => {
+    if (typeof callback !== "function") return Reflect.apply(set, self, [callback, delay, ...rest]);
+    const wait = Number(delay) || 0;
+    const key = `${wait} ${Function.prototype.toString.call(callback).slice(0, 120)}`;
+    const owner = ownerOf(key, wait <= 20 ? 8 : action.loading ? 1 : 2);
+    const fire = function (...args) {
+      owner?.timers.delete(id);
+      countRound(owner, key);
+      resume(owner);
+      return Reflect.apply(callback, this, args);
+    };
+    const id = Reflect.apply(set, self, [fire, delay, ...rest]);
+    owner?.timers.set(id, wait);
+    return id;
+  };
+  wrap(window, "setTimeout", trackTimer);
+  wrap(window, "setInterval", (set, self, [callback, ...rest]) => {
+    const tick = function (...args) {
+      resume(BACKGROUND);
+      return Reflect.apply(callback, this, args);
+    };
+    return Reflect.apply(set, self, [typeof callback === "function" ? tick : callback, ...rest]);
+  });
+  for (const name of ["clearTimeout", "clearInterval"]) {
+    wrap(window, name, (clear, self, args) => (action.timers.delete(args[0]), Reflect.apply(clear, self, args)));
+  }
+
+  /** Returns the function to call when the request ends. */
+  const trackRequest = (method, url) => {
+    const reads = String(method).toUpperCase() === "GET";
+    const request = { name: String(url).split("?")[0], reads };
+    const owner = ownerOf(String(url), reads ? 2 : 20);
+    owner?.requests.add(request);
+    return () => {
+      if (owner?.requests.delete(request)) countRound(owner, String(url));
+      resume(owner);
+    };
+  };
+  wrap(window, "fetch", (fetch, self, args) => {
+    const [resource, options] = args;
+    const ended = trackRequest(options?.method ?? resource?.method ?? "GET", resource?.url ?? resource);
+    return Reflect.apply(fetch, self, args).finally(ended);
+  });
+  for (const name of ["json", "text", "blob", "arrayBuffer"]) {
+    wrap(Response.prototype, name, (read, self, args) =>
+      Reflect.apply(read, self, args).finally(trackRequest("GET", `${self.url}#body`)),
+    );
+  }
+  const opened = new WeakMap();
+  wrap(XMLHttpRequest.prototype, "open", (open, self, args) => (opened.set(self, args), Reflect.apply(open, self, args)));
+  wrap(XMLHttpRequest.prototype, "send", (send, self, args) => {
+    const ended = trackRequest(...(opened.get(self) ?? []));
+    listen.call(self, "readystatechange", () => self.readyState === XMLHttpRequest.DONE && ended(), true);
+    return Reflect.apply(send, self, args);
+  });
+
+  const noteWrite = () => (action.wrote = true);
+  const WRITERS = {
+    WebSocket: ["send"],
+    RTCDataChannel: ["send"],
+    Worker: ["postMessage"],
+    ServiceWorker: ["postMessage"],
+    BroadcastChannel: ["postMessage"],
+    Navigator: ["sendBeacon"],
+    IDBObjectStore: ["add", "put", "delete", "clear"],
+    IDBCursor: ["update", "delete"],
+    Cache: ["put", "delete"],
+    CookieStore: ["set", "delete"],
+    FileSystemFileHandle: ["createWritable"],
+  };
+  for (const [owner, names] of Object.entries(WRITERS)) {
+    for (const name of names) {
+      wrap(window[owner]?.prototype, name, (write, self, args) => (noteWrite(), Reflect.apply(write, self, args)));
+    }
+  }
+  beforeSetting(Document.prototype, "cookie", noteWrite);
+
+  listen.call(window, "longtap:begin", () => resume((action = newAction(false))));
+  listen.call(window, "longtap:ask", () => {
+    const { loading, wrote, timers, requests } = action;
+    const detail = JSON.stringify({ loading, wrote, timers: [...timers.values()], requests: [...requests] });
+    dispatchEvent(new CustomEvent("longtap:work", { detail }));
+  });
+})();

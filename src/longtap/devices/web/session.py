@@ -1,0 +1,74 @@
+"""Logins that outlive the browser: a session as plain data, and a profile's session cookies."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from playwright.async_api import BrowserContext, Error, Page, Route
+
+from longtap.core.errors import InputError
+
+VERSION = 1
+COOKIE_FILE = "longtap-session-cookies.json"
+FILL_STORAGE = "([area, items]) => items.forEach(({name, value}) => window[area].setItem(name, value))"
+
+
+class Origin(msgspec.Struct, rename="camel"):
+    origin: str
+    local_storage: list[dict[str, str]] = []
+    session_storage: list[dict[str, str]] = []
+
+
+class Session(msgspec.Struct):
+    """Playwright's storage state, with a page to begin at."""
+
+    version: int = VERSION
+    url: str = ""
+    cookies: list[Any] = []
+    origins: list[Origin] = []
+
+
+def read_session(data: object) -> Session:
+    try:
+        session = msgspec.convert(data, Session)
+    except msgspec.ValidationError as error:
+        raise InputError(f"The saved browser session cannot be read: {error}") from error
+    if session.version != VERSION:
+        raise InputError(f"The saved browser session has version {session.version}, and this longtap reads {VERSION}.")
+    return session
+
+
+async def restore_session(page: Page, session: Session) -> None:
+    """Storage can be written only from its own origin, so each is visited, with no request leaving the browser."""
+
+    async def serve_blank(route: Route) -> None:
+        await route.fulfill(content_type="text/html", body="<link rel=icon href=data:,>")
+
+    await page.context.add_cookies(session.cookies)
+    if not session.origins:
+        return
+    await page.route("**/*", serve_blank)
+    for origin in session.origins:
+        await page.goto(origin.origin)
+        await page.evaluate(FILL_STORAGE, ["localStorage", origin.local_storage])
+        await page.evaluate(FILL_STORAGE, ["sessionStorage", origin.session_storage])
+    await page.goto("about:blank")
+    await page.unroute("**/*", serve_blank)
+
+
+async def keep_session_cookies(context: BrowserContext, profile: Path) -> None:
+    """Chromium drops cookies that have no expiry when it closes, and most logins are such cookies."""
+    with suppress(Error):
+        cookies = [cookie for cookie in await context.cookies() if cookie.get("expires", -1) < 0]
+        draft = profile / f"{COOKIE_FILE}.new"
+        with open(draft, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+            file.write(msgspec.json.encode(Session(cookies=cookies)))
+        draft.replace(profile / COOKIE_FILE)
+
+
+async def restore_cookies(context: BrowserContext, profile: Path) -> None:
+    file = profile / COOKIE_FILE
+    if file.exists():
+        await context.add_cookies(read_session(msgspec.json.decode(file.read_bytes())).cookies)

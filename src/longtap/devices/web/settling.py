@@ -1,0 +1,91 @@
+"""Waiting until an action has had its effect, and judging whether it had any beyond the screen."""
+
+import asyncio
+from contextlib import suppress
+from time import monotonic
+
+from msgspec import Struct
+
+from longtap.core.action import Action
+from longtap.devices.web.activity import NAVIGATION_LIMIT, RESOURCE_LIMIT
+from longtap.devices.web.downloads import Downloads
+from longtap.devices.web.tab import Tab
+from longtap.devices.web.world import DocumentGoneError, World
+
+PAGE_LIMIT = 15.0
+"""Seconds that a page's own work, such as a save, is waited for."""
+ANSWERED_VISIBLY = ("tap", "double_tap", "press")
+
+
+class Report(Struct):
+    """What settle.js saw."""
+
+    moving: bool = True
+    inert: bool = False
+    """The page's scripts wrote nothing, and left nothing waiting to run."""
+    endless: list[str] = []
+    downloads: int = 0
+
+
+class Settler:
+    def __init__(self, downloads: Downloads) -> None:
+        self._downloads = downloads
+        self._endless: set[str] = set()
+        """Requests that outlasted a wait, such as long polls. Each holds up only one action."""
+
+    async def settle(self, tab: Tab, action: Action | None) -> Report:
+        """`action` is None in a tab that the action only led to."""
+        deadline = monotonic() + NAVIGATION_LIMIT
+        report = Report()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(NAVIGATION_LIMIT):
+                while True:
+                    await tab.activity.wait_until_idle(deadline)
+                    loads = tab.activity.loads
+                    with suppress(DocumentGoneError):
+                        report = await self._settle_documents(tab, action)
+                        if report.downloads > len(self._downloads):
+                            tab.activity.expect("download", RESOURCE_LIMIT if not action else PAGE_LIMIT)
+                            await tab.activity.wait_until_idle(deadline)
+                        if not tab.activity.busy and (tab.activity.loads == loads or len(tab.page.frames) > 1):
+                            return report
+        return Report()
+
+    async def _settle_documents(self, tab: Tab, action: Action | None) -> Report:
+        """The top document, and the frames that the action can have reached."""
+        aimed_at = action and (action.element or action.group)
+        world = tab.documents.get(aimed_at.ref.partition(".")[0]) if aimed_at else None
+        frames = set(tab.documents.values() if action and action.kind == "press" else filter(None, [world]))
+        expects_outcome = bool(action and action.kind in ANSWERED_VISIBLY)
+        inner = await asyncio.gather(*(self._settle_frame(frame, expects_outcome) for frame in frames - {tab.main}))
+        reports = [*inner, await self._settle(tab.main, expects_outcome)]
+        return Report(
+            moving=any(report.moving for report in reports),
+            inert=all(report.inert for report in reports),
+            downloads=sum(report.downloads for report in reports),
+        )
+
+    async def _settle_frame(self, world: World, expects_outcome: bool) -> Report:
+        try:
+            return await self._settle(world, expects_outcome)
+        except DocumentGoneError:
+            return Report(moving=False)
+
+    async def _settle(self, world: World, expects_outcome: bool) -> Report:
+        report = await world.call(Report, "settle", PAGE_LIMIT * 1000, self._endless, expects_outcome)
+        self._endless.update(report.endless)
+        return report
+
+
+def is_harmless(tab: Tab, action: Action, report: Report) -> bool:
+    """True if nothing was sent or stored, or only a page was fetched by its address."""
+    requests = tab.activity.requests
+    if action.kind in ("open", "home", "back"):
+        return all(request.method == "GET" for request in requests)
+    if tab.activity.stored or not report.inert:
+        return False
+    if not requests:
+        return True
+    link = action.element.effect if action.element and action.kind == "tap" else ""
+    followed = requests[0].resource_type == "document" and requests[0].url == link.partition("#")[0]
+    return followed and all(request.method == "GET" for request in requests)

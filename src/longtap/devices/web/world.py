@@ -1,0 +1,117 @@
+"""Our scripts inside one document, in an isolated world that the page's own scripts cannot reach."""
+
+import json
+from functools import cache
+from importlib.resources import files
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from playwright.async_api import CDPSession, Error
+
+T = TypeVar("T")
+
+SCRIPTS = ("dom", "roles", "names", "hover", "scroll", "groups", "walk", "aim", "settle", "exports")
+GONE = ("context", "navigated or closed", "No frame", "has been closed", "detached", "Promise was collected")
+
+
+class DocumentGoneError(Exception):
+    """The document was replaced or removed while it was being asked."""
+
+
+class RefusedError(Exception):
+    """A page script would not act. The message completes a sentence about the element: "is disabled"."""
+
+
+class _Answer(msgspec.Struct, Generic[T]):
+    value: T | msgspec.UnsetType = msgspec.UNSET
+    refusal: str = ""
+
+
+@cache
+def script(name: str) -> str:
+    return (files(__package__) / "scripts" / f"{name}.js").read_text(encoding="utf-8")
+
+
+@cache
+def _bundle() -> str:
+    return "globalThis.longtap ??= (() => {\n" + "\n".join(map(script, SCRIPTS)) + "\nreturn exported;\n})();\n"
+
+
+@cache
+def _decoder(result: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(_Answer[result])
+
+
+def cause_of(error: Error) -> str:
+    """Playwright's message without the name of the call or its log."""
+    return error.message.splitlines()[0].split(": ", 1)[-1]
+
+
+class World:
+    def __init__(self, cdp: CDPSession, frame_id: str, owner: "tuple[World, str] | None" = None) -> None:
+        self.cdp = cdp
+        self.frame_id = frame_id
+        self.owner = owner
+        """For a frame, the world around it and the ref of its element there."""
+        self._context: int | None = None
+
+    def forget(self) -> None:
+        """The frame has a new document."""
+        self._context = None
+
+    async def call(self, result: type[T], function: str, *arguments: object) -> T:
+        """Call one of the functions in exports.js."""
+        call = f"longtap.call({json.dumps(function)}, {msgspec.json.encode(arguments).decode()})"
+        answer = _decoder(result).decode((await self._evaluate(call, awaitPromise=True))["value"])
+        if answer.refusal:
+            raise RefusedError(answer.refusal)
+        value: T = answer.value
+        return value
+
+    async def run(self, function: str, *arguments: object) -> None:
+        await self.call(object, function, *arguments)
+
+    async def handle(self, ref: str) -> str:
+        """The protocol's id for a node."""
+        found = await self._evaluate(f"longtap.nodeOrNull({json.dumps(ref)})")
+        if "objectId" not in found:
+            raise RefusedError("is no longer on the page")
+        return str(found["objectId"])
+
+    async def open_closed_roots(self) -> bool:
+        """Hand the scripts any closed shadow roots among the hosts that they suspect. True if there were some."""
+        deep = {"serialization": "deep", "additionalParameters": {"maxNodeDepth": 0, "includeShadowTree": "all"}}
+        hosts = await self._evaluate("longtap.takePossibleHosts()", serializationOptions=deep)
+        roots = [host.get("value", {}).get("shadowRoot") for host in hosts["deepSerializedValue"]["value"]]
+        closed = [root["value"]["backendNodeId"] for root in roots if root and root["value"]["mode"] == "closed"]
+        for node in closed:
+            root = await self.send("DOM.resolveNode", backendNodeId=node, executionContextId=self._context)
+            adopt = "function () { longtap.adoptRoot(this) }"
+            await self.send("Runtime.callFunctionOn", objectId=root["object"]["objectId"], functionDeclaration=adopt)
+        return bool(closed)
+
+    async def send(self, method: str, **parameters: object) -> dict[str, Any]:
+        try:
+            return await self.cdp.send(method, parameters)
+        except Error as error:
+            if any(sign in error.message for sign in GONE):
+                self.forget()
+                raise DocumentGoneError from error
+            raise
+
+    async def _evaluate(self, expression: str, **options: object) -> dict[str, Any]:
+        context = self._context
+        if context is None:
+            created = await self.send("Page.createIsolatedWorld", frameId=self.frame_id, worldName="longtap")
+            context = self._context = created["executionContextId"]
+            expression = _bundle() + expression
+        reply = await self.send("Runtime.evaluate", expression=expression, contextId=context, **options)
+        if "exceptionDetails" in reply:
+            description = reply["result"].get("description", "")
+            # A new renderer process counts its contexts from the start, so an old number can name a stranger.
+            if "longtap is not defined" in description:
+                self.forget()
+                raise DocumentGoneError
+            raise Error(f"page script: {description}")
+        result: dict[str, Any] = reply["result"]
+        return result
