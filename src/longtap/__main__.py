@@ -1,0 +1,3 @@
+from longtap.cli import main
+
+main()

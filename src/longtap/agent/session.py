@@ -1,0 +1,90 @@
+"""One process's hold on a run: its device, its model, its journal and the views of that journal."""
+
+import time
+from datetime import date
+
+from longtap.agent.belief import Belief, Watch
+from longtap.agent.exact import Stage
+from longtap.agent.settings import Settings
+from longtap.agent.tree import ExecutionTree
+from longtap.core.action import Action, Effect
+from longtap.core.device import Device
+from longtap.core.model import Image, Model, Reply, Request
+from longtap.core.screen import Screen
+from longtap.core.values import Value
+from longtap.journal.events import Acted, Called, Entry, Intended, ProgramSet, Saved, StoredImage
+from longtap.journal.log import JournalWriter
+from longtap.program import Cursor, Interpreter, Scope
+from longtap.program.syntax import Program
+
+
+class Session:
+    program: Program
+    interpreter: Interpreter
+    frame: Screen
+    """The current screen without secrets: the only form in which a model may see it."""
+    frame_number: int
+
+    def __init__(
+        self, journal: JournalWriter, device: Device, model: Model | None, settings: Settings, task: str, today: date
+    ) -> None:
+        self.journal, self.model, self.settings, self.task = journal, model, settings, task
+        self.secrets = journal.secrets
+        self.stage = Stage(device, self, settings.patience)
+        self.scope = Scope({}, today)
+        self.scratch: list[str] = []
+        """The variables that the model has made for itself during the current step."""
+        self.tree, self.belief, self.watch = ExecutionTree(), Belief(), Watch()
+        self.actions = 0
+        for entry in journal.entries():
+            self._absorb(entry)
+        journal.listeners.append(self._absorb)
+
+    def _absorb(self, entry: Entry) -> None:
+        self.tree.absorb(entry)
+        self.belief.absorb(entry)
+
+    def load(self, program: Program, variables: dict[str, Value], cursor: Cursor | None = None) -> None:
+        """Put the interpreter at `cursor`, or at the start, and store all that a resume needs to do the same."""
+        self.scope = Scope({}, self.scope.today)
+        for name, value in variables.items():
+            self.scope.set(name, value)
+        self.program, self.interpreter = program, Interpreter(program, self.scope, cursor)
+        self.journal.add(ProgramSet(program.source))
+        self.save(afresh=True)
+
+    def save(self, afresh: bool = False) -> None:
+        self.journal.add(Saved(self.interpreter.cursor, tuple(self.scope.take_changes()), afresh))
+
+    def screenshot(self) -> tuple[Image, ...]:
+        return (Image(self.frame.image),) if self.settings.vision and self.frame.image else ()
+
+    async def ask(self, purpose: str, request: Request) -> Reply:
+        """Every model call passes here, to lose its secrets and be recorded."""
+        assert self.model is not None
+        request = self.secrets.hide(request)
+        self.journal.commit()
+        started = time.monotonic()
+        reply = await self.model.complete(request)
+        store = self.journal.add_file
+        parts = tuple(part if isinstance(part, str) else StoredImage(store(part.data)) for part in request.parts)
+        system, seconds = store(request.system.encode()), time.monotonic() - started
+        self.journal.add(Called(purpose, self.model.name, system, parts, reply.text, reply.usage, seconds))
+        return reply
+
+    # The stage reports to these three.
+
+    def intend(self, action: Action) -> None:
+        self.journal.add(Intended(action))
+        self.journal.commit()
+
+    def acted(self, action: Action, effect: Effect | None, error: str | None) -> None:
+        if effect is not None:
+            self.actions += 1
+            self.watch.acted(action)
+        self.journal.add(Acted(effect, error))
+        self.journal.commit()
+
+    def saw(self, screen: Screen) -> None:
+        self.frame_number, self.frame = self.journal.add_frame(screen)
+        self.watch.saw(screen)

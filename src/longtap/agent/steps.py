@@ -1,0 +1,75 @@
+"""Settles one step that the interpreter cannot: exactly where it can, with the model where it must."""
+
+from collections.abc import Awaitable, Callable
+
+from msgspec import Struct, structs
+
+from longtap.agent.commands import CHECKS, carry_out
+from longtap.agent.exact import holds
+from longtap.agent.goal import Goal
+from longtap.agent.reply import Ending
+from longtap.agent.session import Session
+from longtap.agent.turns import TurnLoop
+from longtap.core.command import Command, StateTest
+from longtap.core.errors import AmbiguousTargetError, StepError
+from longtap.core.page_text import occurrences
+from longtap.core.values import Value
+from longtap.journal.events import Performer
+from longtap.program import write_command
+from longtap.program.syntax import Expect, Open, Step, Text, Worded
+
+
+class Outcome(Struct, frozen=True):
+    by: Performer
+    value: Value = None
+    replan: str | None = None
+    """The model's reason for asking to rewrite the program from this step on."""
+
+
+async def perform_step(session: Session, step: Step) -> Outcome:
+    if isinstance(step.statement, Open):
+        return await _pursue(session, Goal("do", step, session.scope.render(step.statement.words)))
+    assert isinstance(step.statement, Command)
+    command = session.scope.bind(step.statement)
+    try:
+        return Outcome("exact", await carry_out(session, command))
+    except StepError as error:
+        check = await _check_again(session, command) if command.verb in CHECKS else None
+        return await _mend(session, Goal("mend", step, write_command(command), str(error), check), error)
+
+
+async def judge_step(session: Session, step: Step, condition: StateTest[Text] | Worded) -> Outcome:
+    if isinstance(condition, Worded):
+        return await _pursue(session, Goal("judge", step, session.scope.render(condition.words)))
+    test = session.scope.bind(condition)
+    try:
+        return Outcome("exact", await holds(session.stage, test, wait=isinstance(step.statement, Expect)))
+    except AmbiguousTargetError as error:
+        return await _mend(session, Goal("judge", step, f"{step.source} ({error})"), error)
+
+
+async def _mend(session: Session, goal: Goal, cause: StepError) -> Outcome:
+    if session.model is None:
+        raise cause
+    try:
+        return await _pursue(session, goal)
+    except StepError as error:
+        raise StepError(f"{cause} {error}") from error
+
+
+async def _pursue(session: Session, goal: Goal) -> Outcome:
+    loop = TurnLoop(session, goal)
+    match await loop.run():
+        case Ending(kind="replan", why=why):
+            return Outcome("model", replan=why)
+        case Ending(kind="done"):
+            return Outcome("model", loop.result)
+        case Ending(kind=answer):
+            return Outcome("model", answer == "yes")
+
+
+async def _check_again(session: Session, command: Command[str]) -> Callable[[], Awaitable[object]]:
+    """Text that is absent now is new whenever it comes, even if the last action of the recovery did not bring it."""
+    if command.verb == "expect new" and not occurrences(await session.stage.whole(), command.text or ""):
+        command = structs.replace(command, verb="expect")
+    return lambda: carry_out(session, command)

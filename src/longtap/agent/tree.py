@@ -1,0 +1,61 @@
+"""AgentProg's execution tree, as a view of the journal that keeps only what a prompt can use."""
+
+from collections import deque
+
+from msgspec import Struct, field
+
+from longtap.journal.events import Entry, Line, Position, StepBegan, StepEnded, Turned
+
+MOST_STEPS = 12
+MOST_TURNS = 40
+
+
+class Visit(Struct):
+    """One run of one step."""
+
+    position: Position
+    source: str
+    turns: deque[Turned] = field(default_factory=lambda: deque(maxlen=MOST_TURNS))
+    ended: StepEnded | None = None
+
+    @property
+    def worked(self) -> list[Line]:
+        return [line for turn in self.turns for line in turn.lines if line.error is None]
+
+
+class ExecutionTree:
+    def __init__(self) -> None:
+        self.current: Visit | None = None
+        self._active_path: list[Visit] = []
+        self._last_runs: dict[tuple[str, str], Visit] = {}
+
+    def absorb(self, entry: Entry) -> None:
+        match entry.event:
+            case StepBegan(source=source):
+                self.current = Visit(entry.position, source)
+                self._prune(entry.position)
+            case Turned() as turn if self.current:
+                self.current.turns.append(turn)
+            case StepEnded() as ended if self.current:
+                self.current.ended = ended
+                self._active_path.append(self.current)
+                if ended.by != "exact" and ended.error is None:
+                    self._last_runs[self.current.position.step, self.current.source] = self.current
+
+    def _prune(self, here: Position) -> None:
+        """Drop finished loop passes, closed branches and earlier tries of this step."""
+        self._active_path = [
+            visit
+            for visit in self._active_path
+            if here.path[: len(visit.position.path)] == visit.position.path and visit.position.step != here.step
+        ][-MOST_STEPS:]
+
+    @property
+    def active_path(self) -> list[Visit]:
+        """The latest steps on the way from the root to the current one."""
+        return self._active_path
+
+    @property
+    def last_run(self) -> Visit | None:
+        """The latest time that a model finished the current step. A replan can give its id to another line."""
+        return self._last_runs.get((self.current.position.step, self.current.source)) if self.current else None

@@ -1,0 +1,1 @@
+"""Puts a run together. The command line is a thin layer on this."""

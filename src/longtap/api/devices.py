@@ -1,0 +1,142 @@
+"""The devices that a run can name. Each is a plain description, stored with the run, that knows how to open itself."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+from urllib.parse import urljoin, urlsplit
+
+from msgspec import Struct, json, structs
+
+from longtap.core.device import Device
+from longtap.core.errors import DeviceError, InputError
+from longtap.core.secrets import Secrets
+from longtap.journal.home import home_folder
+
+if TYPE_CHECKING:
+    from longtap.devices.web import WebOptions
+
+LOGIN_FILE = "login.json"
+
+
+class Workplace(Struct, frozen=True):
+    """What a device may use of the run that opens it."""
+
+    folder: Path
+    secrets: Secrets
+    location: str = ""
+    """Where a resumed run left off."""
+
+
+class Web(Struct, frozen=True, tag=True, omit_defaults=True):
+    """A browser. It is headless unless `show` is set."""
+
+    url: str = ""
+    show: bool = False
+    profile: str | None = None
+    """A name under which logins are kept between runs."""
+    cdp: str | None = None
+    """The debugging address of a running browser to attach to."""
+    viewport: tuple[int, int] = (1280, 800)
+
+    def __post_init__(self) -> None:
+        if self.profile is not None and not re.fullmatch(r"\w[\w.-]{0,63}", self.profile):
+            raise InputError(f'A profile is a name of letters, digits, "-" and "_", and "{self.profile}" is not.')
+        if self.profile and self.cdp:
+            raise InputError("A running browser has its own profile: give --profile or --cdp, not both.")
+
+    def today(self) -> date:
+        return date.today()
+
+    @asynccontextmanager
+    async def open(self, place: Workplace) -> AsyncIterator[Device]:
+        from longtap.devices.web import WebOptions
+
+        options = WebOptions(
+            url=self.url,
+            show=self.show,
+            profile=home_folder("profiles") / self.profile if self.profile else None,
+            cdp=self.cdp,
+            viewport=self.viewport,
+            downloads=place.folder / "downloads",
+        )
+        async with _browser(options, place) as device:
+            yield device
+
+
+class Sandbox(Struct, frozen=True, tag=True, omit_defaults=True):
+    """The bundled practice phone. Its state is kept in the run's folder."""
+
+    seed: int = 0
+    show: bool = False
+
+    @staticmethod
+    def state_file(folder: Path) -> Path:
+        return folder / "sandbox.json"
+
+    def today(self) -> date:
+        from longtap import sandbox
+
+        return sandbox.Sandbox.today
+
+    @asynccontextmanager
+    async def open(self, place: Workplace) -> AsyncIterator[Device]:
+        from longtap import sandbox
+        from longtap.devices.web import WebOptions
+
+        with sandbox.Sandbox(self.seed, self.state_file(place.folder)) as phone:
+            options = WebOptions(
+                url=phone.url,
+                show=self.show,
+                viewport=sandbox.VIEWPORT,
+                phone=True,
+                apps=phone.apps,
+                downloads=place.folder / "downloads",
+            )
+            # The phone has another port each time that it is served.
+            location = urljoin(phone.url, urlsplit(place.location)._replace(scheme="", netloc="").geturl())
+            async with _browser(options, Workplace(place.folder, place.secrets, location)) as device:
+                yield device
+
+
+DeviceSpec: TypeAlias = Web | Sandbox
+
+
+def device_of(given: DeviceSpec | Device | str) -> DeviceSpec | Device:
+    return Web(given) if isinstance(given, str) else given
+
+
+def today_on(device: DeviceSpec | Device) -> date:
+    return device.today() if isinstance(device, DeviceSpec) else date.today()
+
+
+@asynccontextmanager
+async def open_device(device: DeviceSpec | Device, place: Workplace) -> AsyncIterator[Device]:
+    """A device that the user opened stays the user's to close."""
+    if isinstance(device, DeviceSpec):
+        async with device.open(place) as opened:
+            yield opened
+    else:
+        yield device
+
+
+@asynccontextmanager
+async def _browser(options: "WebOptions", place: Workplace) -> AsyncIterator[Device]:
+    """A browser whose cookies and local storage are kept in the run's folder, for a resume."""
+    from longtap.devices.web import WebDevice
+
+    file = place.folder / LOGIN_FILE
+    storage = place.secrets.unseal(json.decode(file.read_bytes())) if file.exists() else {}
+    device = await WebDevice.launch(structs.replace(options, storage=storage | {"url": place.location}))
+    try:
+        yield device
+    finally:
+        try:
+            with suppress(DeviceError):
+                draft = file.with_suffix(".part")
+                draft.write_bytes(json.encode(place.secrets.seal(await device.save_session())))
+                draft.replace(file)
+        finally:
+            await device.close()

@@ -1,0 +1,101 @@
+"""Reads and checks what the user gives a run, before anything is opened."""
+
+import keyword
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TypeAlias
+
+import msgspec
+
+from longtap.core.errors import InputError
+from longtap.core.secrets import Secrets
+from longtap.core.values import Value
+from longtap.program import ProgramError, check, needs_model, parse
+from longtap.program.syntax import Program
+
+Task: TypeAlias = str | os.PathLike[str] | Program
+Data: TypeAlias = Mapping[str, object]
+SecretsGiven: TypeAlias = Iterable[str] | Mapping[str, str]
+
+LARGEST_PROGRAM_FILE = 4_000_000
+LONGEST_TASK = 50_000
+
+
+def read_task(task: Task) -> tuple[str, Program | str]:
+    """A short name for the job, and its program or its words."""
+    if isinstance(task, Program):
+        return "a program", task
+    if isinstance(task, os.PathLike) or _looks_like_a_file(task):
+        return Path(task).name, read_program(Path(task))
+    if not task.strip():
+        raise InputError("The task is empty.")
+    if len(task) > LONGEST_TASK:
+        raise InputError(f"The task has more than {LONGEST_TASK:,} characters. Put its rows in a file, and use --data.")
+    return " ".join(task.split()), task.strip()
+
+
+def _looks_like_a_file(task: str) -> bool:
+    return "\n" not in task and (task.lower().endswith(".steps") or (len(task) < 256 and os.path.isfile(task)))  # noqa: PTH113
+
+
+def read_program(path: Path) -> Program:
+    from longtap.tables.reading import _decode
+
+    try:
+        with path.open("rb") as file:
+            return parse(_decode(file.read(LARGEST_PROGRAM_FILE)))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_variables(data: Data | None, variables: Data | None, secrets: Secrets) -> dict[str, Value]:
+    """In `data`, text and paths name files. In `variables`, text is the value itself."""
+    values: dict[str, Value] = {}
+    given = [(name, _read_table(source)) for name, source in (data or {}).items()]
+    for name, value in [*given, *(variables or {}).items(), *secrets.values.items()]:
+        if not name.isidentifier() or keyword.iskeyword(name) or name.startswith("_"):
+            raise InputError(f'"{name}" cannot name a variable. Use a letter, then letters, digits and "_".')
+        if name in values:
+            raise InputError(f"The variable {name} is given twice.")
+        try:
+            values[name] = msgspec.json.decode(msgspec.json.encode(value))
+        except (TypeError, ValueError) as error:
+            raise InputError(f"The variable {name} must hold text, numbers, lists and records: {error}") from error
+    return values
+
+
+def _read_table(source: object) -> object:
+    if not isinstance(source, str | os.PathLike):
+        return source
+    from longtap.tables import read_data
+
+    return read_data(Path(source))
+
+
+def read_secrets(given: SecretsGiven) -> Secrets:
+    """Names are read from the environment."""
+    if isinstance(given, Mapping):
+        return Secrets(given)
+    names = [given] if isinstance(given, str) else list(given)
+    for index, name in enumerate(names):
+        if not name.isidentifier():
+            # It may be NAME=VALUE, which must not be printed.
+            raise InputError(
+                f"Secret {index + 1} is not a name. Put the value in an environment variable, and name that."
+            )
+        if not os.environ.get(name):
+            raise InputError(f"The secret {name} is not set. Put its value in the environment variable {name}.")
+    return Secrets({name: os.environ[name] for name in names})
+
+
+def require_runnable(program: Program, variables: Mapping[str, Value], has_model: bool) -> None:
+    if problems := check(program, variables):
+        raise ProgramError(problems, program.source)
+    require_model(program, has_model)
+
+
+def require_model(program: Program, has_model: bool) -> None:
+    if not has_model and (steps := needs_model(program)):
+        lines = "".join(f"\n  line {step.line}: {step.source}" for step in steps)
+        raise InputError(f"These lines need a model. Give one with --model, or write them as exact steps:{lines}")

@@ -1,0 +1,100 @@
+"""What starting and resuming a run have in common: open the model and the device, run, and record the end."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from datetime import date
+from typing import TypeAlias
+
+import msgspec
+from msgspec import Struct
+
+from longtap.agent.runner import Runner
+from longtap.agent.session import Session
+from longtap.agent.settings import Settings
+from longtap.api.devices import LOGIN_FILE, DeviceSpec, Workplace, open_device
+from longtap.api.results import Result, result_of
+from longtap.core.device import Device
+from longtap.core.errors import LongtapError, NoVisionError
+from longtap.core.model import Model
+from longtap.core.secrets import without_marks
+from longtap.core.values import Value
+from longtap.journal.events import Begun, Ended, Entry
+from longtap.journal.log import JournalWriter
+from longtap.journal.tally import Tally
+from longtap.models import open_model
+
+OnEvent: TypeAlias = Callable[[Entry], None]
+
+
+class Setup(Struct, frozen=True):
+    """What a resume needs to open the same things. An object that the user passed in is None here."""
+
+    device: DeviceSpec | None
+    model: str | None
+    base_url: str | None
+    secrets: tuple[str, ...]
+    settings: Settings
+
+
+@asynccontextmanager
+async def using_model(model: str | Model | None, base_url: str | None) -> AsyncIterator[Model | None]:
+    """A model that the user opened stays the user's to close."""
+    if not isinstance(model, str):
+        yield model
+        return
+    opened = open_model(model, base_url)
+    try:
+        yield opened
+    finally:
+        await opened.close()
+
+
+class Job:
+    def __init__(self, journal: JournalWriter, on_event: OnEvent | None) -> None:
+        self.journal = journal
+        self.tally = Tally()
+        self.session: Session | None = None
+        for entry in journal.entries():
+            self.tally.absorb(entry)
+        journal.listeners.append(self.tally.absorb)
+        if on_event:
+            journal.listeners.append(lambda entry: on_event(without_marks(entry) if journal.secrets else entry))
+
+    def begin(self, task: str, name: str, today: date, setup: Setup) -> None:
+        self.journal.add(Begun(task, name, today, msgspec.to_builtins(setup)))
+        self.journal.commit()
+        self.task, self.today, self.settings = task, today, setup.settings
+
+    async def drive(
+        self,
+        device: DeviceSpec | Device,
+        model: Model | None,
+        load: Callable[[Session], Awaitable[None]],
+        stop: asyncio.Event | None,
+        location: str = "",
+    ) -> None:
+        """`load` gives the session its program, once the first screen is known."""
+        journal = self.journal
+        try:
+            async with open_device(device, Workplace(journal.folder, journal.secrets, location)) as opened:
+                self.session = Session(journal, opened, model, self.settings, self.task, self.today)
+                await self.session.stage.look()
+                await load(self.session)
+                journal.add(await Runner(self.session, stop or asyncio.Event()).run())
+                journal.commit()
+            if self.tally.ended and self.tally.ended.status == "done":
+                (journal.folder / LOGIN_FILE).unlink(missing_ok=True)
+        except NoVisionError as error:
+            journal.add(Ended("failed", reason=f"{error} With --no-vision, longtap sends the screen as text alone."))
+        except LongtapError as error:
+            journal.add(Ended("failed", reason=str(error)))
+        except (asyncio.CancelledError, KeyboardInterrupt):
+            if self.tally.ended is None:
+                journal.add(Ended("paused", reason="Interrupted."))
+            raise
+
+    def result(self, variables: dict[str, Value]) -> Result:
+        """`variables` are for a run that never got as far as its program."""
+        known = self.session.scope.visible() if self.session else {}
+        return result_of(self.journal.folder, self.tally, self.journal.secrets.hide(known or variables))

@@ -1,0 +1,53 @@
+"""Looks and plans without acting, and without storing a run."""
+
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from longtap.agent.planner import Planner
+from longtap.api.blocking import blocking
+from longtap.api.devices import DeviceSpec, Workplace, device_of, open_device, today_on
+from longtap.api.inputs import Data, SecretsGiven, read_secrets, read_variables
+from longtap.api.job import using_model
+from longtap.core.device import Device
+from longtap.core.model import Image, Model, Reply, Request
+from longtap.core.screen import Screen
+from longtap.core.secrets import Secrets
+from longtap.journal.redaction import redact
+
+
+async def alook(device: DeviceSpec | Device | str) -> Screen:
+    """What the agent would see first on this device."""
+    with TemporaryDirectory(prefix="longtap-") as folder:
+        async with open_device(device_of(device), Workplace(Path(folder), Secrets())) as opened:
+            return await opened.observe()
+
+
+async def aplan(
+    task: str,
+    *,
+    model: str | Model,
+    base_url: str | None = None,
+    device: DeviceSpec | Device | str | None = None,
+    data: Data | None = None,
+    variables: Data | None = None,
+    secrets: SecretsGiven = (),
+    vision: bool = True,
+) -> str:
+    """The text of a checked program for a task in words. With a device, the planner sees its first screen."""
+    hidden = read_secrets(secrets)
+    values = read_variables(data, variables, hidden)
+    async with using_model(model, base_url) as opened:
+
+        async def ask(_purpose: str, request: Request) -> Reply:
+            assert opened is not None
+            return await opened.complete(hidden.hide(request))
+
+        screen = redact(await alook(device), hidden) if device else None
+        images = (Image(screen.image),) if vision and screen and screen.image else ()
+        today = today_on(device_of(device)) if device else date.today()
+        return (await Planner(ask, task, values, hidden, today, screen, images).plan()).source
+
+
+look = blocking(alook)
+plan = blocking(aplan)

@@ -1,0 +1,97 @@
+"""What a run gives back."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from longtap.core.model import Usage
+from longtap.core.secrets import without_marks
+from longtap.core.values import Value
+from longtap.journal.events import Begun, Called, Ended, ItemClosed, Status
+from longtap.journal.home import run_folders
+from longtap.journal.log import Journal
+from longtap.journal.tally import Tally
+
+
+class ItemResult(Struct, frozen=True):
+    """How one pass of the outermost loop, or one step outside any loop, ended."""
+
+    step: str
+    index: int | None
+    """The pass's number, from 1."""
+    value: Value
+    outcome: Literal["done", "failed", "skipped"]
+    reason: str
+
+
+class Result(Struct, frozen=True):
+    """Totals cover the whole run, resumes included. Secrets appear as `{NAME}`."""
+
+    run: str
+    status: Status
+    answer: Value
+    reason: str
+    """Why the run is not done."""
+    variables: dict[str, Value]
+    items: list[ItemResult]
+    actions: int
+    model_calls: int
+    usage: Usage
+    seconds: float
+    downloads: list[str]
+    folder: str
+
+
+def result_of(folder: Path, tally: Tally, variables: dict[str, Value]) -> Result:
+    assert tally.ended is not None
+    items = [ItemResult(c.item.step, c.item.index, c.item.value, c.outcome, c.reason) for c in tally.items.values()]
+    result = Result(
+        folder.name,
+        tally.ended.status,
+        tally.ended.answer,
+        tally.ended.reason,
+        variables,
+        items,
+        tally.actions,
+        tally.model_calls,
+        tally.usage,
+        round(tally.seconds, 3),
+        tally.downloads,
+        str(folder),
+    )
+    return without_marks(result)
+
+
+class RunInfo(Struct, frozen=True):
+    run: str
+    started: datetime
+    status: Status | Literal["running", "interrupted"]
+    name: str
+    items_done: int
+    model_calls: int
+
+
+def runs(most: int | None = None) -> list[RunInfo]:
+    """The stored runs, latest first."""
+    return [info for folder in run_folders()[::-1][:most] if (info := _info(folder))]
+
+
+def _info(folder: Path) -> RunInfo | None:
+    with Journal(folder) as journal:
+        entries = list(journal.entries(Begun, Ended, ItemClosed))
+        if not entries or not isinstance(begun := entries[0].event, Begun):
+            return None
+        tally = Tally()
+        for entry in entries:
+            tally.absorb(entry)
+        unended: Literal["running", "interrupted"] = "running" if journal.in_use else "interrupted"
+        return RunInfo(
+            folder.name,
+            datetime.fromtimestamp(entries[0].time, UTC),
+            tally.ended.status if tally.ended else unended,
+            without_marks(begun.name),
+            sum(closed.outcome == "done" for closed in tally.items.values()),
+            journal.count(Called),
+        )

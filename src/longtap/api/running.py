@@ -1,0 +1,72 @@
+"""Starts a run."""
+
+import asyncio
+from collections.abc import Callable
+
+from longtap.agent.runner import planner_for
+from longtap.agent.session import Session
+from longtap.agent.settings import Settings
+from longtap.api.blocking import blocking
+from longtap.api.devices import DeviceSpec, device_of, today_on
+from longtap.api.inputs import Data, SecretsGiven, Task, read_secrets, read_task, read_variables, require_runnable
+from longtap.api.job import Job, OnEvent, Setup, using_model
+from longtap.api.results import Result
+from longtap.core.device import Device
+from longtap.core.errors import InputError, StepError
+from longtap.core.model import Model
+from longtap.journal.home import new_run_folder
+from longtap.journal.log import JournalWriter
+from longtap.program.syntax import Program
+
+
+async def arun(
+    task: Task,
+    *,
+    device: DeviceSpec | Device | str,
+    model: str | Model | None = None,
+    base_url: str | None = None,
+    data: Data | None = None,
+    variables: Data | None = None,
+    secrets: SecretsGiven = (),
+    settings: Settings | None = None,
+    confirm: Callable[[str], bool] | None = None,
+    on_event: OnEvent | None = None,
+    stop: asyncio.Event | None = None,
+) -> Result:
+    """Carry out a task in words, a `.steps` file or a parsed program.
+
+    `device` may be a URL. `data` maps names to tables, as files or as lists of records. `confirm` is shown a planned
+    program before its first action. Once `stop` is set, the run pauses before its next item.
+
+    Bad input raises `InputError` before any action. Whatever goes wrong later is in the result.
+    """
+    name, given = read_task(task)
+    hidden, device = read_secrets(secrets), device_of(device)
+    values = read_variables(data, variables, hidden)
+    if isinstance(given, Program):
+        require_runnable(given, values, has_model=model is not None)
+    elif model is None:
+        raise InputError("A task in words needs a model. Give one with --model, or run a .steps file.")
+
+    async def load(session: Session) -> None:
+        program = given if isinstance(given, Program) else await planner_for(session, values).plan()
+        if program is not given and confirm and not confirm(hidden.hide(program.source)):
+            raise StepError("The plan was not accepted, and nothing was done.")
+        session.load(program, values)
+
+    setup = Setup(
+        device if isinstance(device, DeviceSpec) else None,
+        model if isinstance(model, str) else None,
+        base_url,
+        tuple(hidden.values),
+        settings or Settings(),
+    )
+    async with using_model(model, base_url) as opened:
+        with JournalWriter(new_run_folder(), hidden) as journal:
+            job = Job(journal, on_event)
+            job.begin(given if isinstance(given, str) else "", name, today_on(device), setup)
+            await job.drive(device, opened, load, stop)
+            return job.result(values)
+
+
+run = blocking(arun)

@@ -1,0 +1,39 @@
+"""The command line. Each command imports what it needs when it runs, so that `--help` answers at once."""
+
+import sys
+
+import typer
+
+from longtap.cli import doctor, inspecting, running
+from longtap.core.errors import InputError, LongtapError
+
+app = typer.Typer(
+    help="A GUI agent for long, repetitive jobs on Android and the web.",
+    epilog="Exit status: 0 done, 1 failed or partly done, 2 bad usage or input, 3 paused for a person.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for command in (
+    running.demo,
+    running.run,
+    running.resume,
+    inspecting.plan,
+    inspecting.check,
+    inspecting.look,
+    inspecting.runs,
+    doctor.doctor,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="longtap")
+    except LongtapError as error:
+        from longtap.cli.terminal import say
+
+        say(f"error: {error}")
+        sys.exit(2 if isinstance(error, InputError) else 1)

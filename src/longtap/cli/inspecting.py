@@ -1,0 +1,110 @@
+"""The commands that change nothing: plan, check, look and runs."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from longtap.cli import options as o
+from longtap.cli.terminal import output, output_json, say
+from longtap.core.errors import InputError
+
+
+def plan(
+    task: Annotated[str, Argument(metavar="TASK", help="The task in words.")],
+    web: o.WebUrl = None,
+    sandbox: o.UseSandbox = False,
+    data: o.Data = None,
+    var: o.Var = None,
+    secret: o.Secret = None,
+    model: o.ModelName = None,
+    base_url: o.BaseUrl = None,
+    no_vision: o.NoVision = False,
+    profile: o.Profile = None,
+    cdp: o.Cdp = None,
+    viewport: o.Viewport = o.DEFAULT_VIEWPORT,
+) -> None:
+    """Print the program for a task, to read, edit and keep."""
+    import longtap
+
+    if model is None:
+        raise InputError("Planning needs a model. Give one with --model.")
+    program = longtap.plan(
+        task,
+        model=model,
+        base_url=base_url,
+        device=o.chosen_device(web, sandbox, False, profile, cdp, viewport),
+        data=o.pairs("--data", data),
+        variables=o.pairs("--var", var),
+        secrets=secret or (),
+        vision=not no_vision,
+    )
+    output(program.rstrip())
+
+
+def check(
+    file: Annotated[Path, Argument(metavar="FILE.steps")],
+    data: o.Data = None,
+    var: o.Var = None,
+    secret: o.Secret = None,
+) -> None:
+    """Check a program's syntax and variables, and name the lines that need a model."""
+    from longtap.api.inputs import read_program, read_variables, require_runnable
+    from longtap.core.secrets import Secrets
+    from longtap.program import needs_model
+
+    program = read_program(file)
+    variables = read_variables(o.pairs("--data", data), o.pairs("--var", var), Secrets())
+    require_runnable(program, variables | dict.fromkeys(secret or (), ""), has_model=True)
+    steps = needs_model(program)
+    output(f"{file} is sound. " + ("These lines need a model:" if steps else "It needs no model."))
+    for step in steps:
+        output(f"  line {step.line}: {step.source}")
+
+
+def look(
+    web: o.WebUrl = None,
+    sandbox: o.UseSandbox = False,
+    profile: o.Profile = None,
+    cdp: o.Cdp = None,
+    viewport: o.Viewport = o.DEFAULT_VIEWPORT,
+    screenshot: Annotated[Path | None, Option(metavar="FILE.jpg", help="Also save the screenshot.")] = None,
+    as_json: o.Json = False,
+) -> None:
+    """List the elements that the agent sees."""
+    import longtap
+    from longtap.core.listing import list_screen
+
+    screen = longtap.look(o.required(o.chosen_device(web, sandbox, False, profile, cdp, viewport)))
+    if screenshot and screen.image:
+        try:
+            screenshot.write_bytes(screen.image)
+        except OSError as error:
+            raise InputError(f"Cannot write {screenshot}: {error.strerror}.") from error
+    if not as_json:
+        output(list_screen(screen))
+        return
+    elements = [
+        {"role": e.role, "label": e.label, "box": list(e.box), "value": e.value, "states": sorted(e.states)}
+        for e in screen.elements
+    ]
+    output_json({"app": screen.app, "location": screen.location, "title": screen.title, "elements": elements})
+
+
+def runs(
+    most: Annotated[int, Option("--last", min=1, metavar="N", help="How many to list.")] = 20, as_json: o.Json = False
+) -> None:
+    """List the stored runs, latest first."""
+    from longtap.api import results
+
+    found = results.runs(most)
+    if as_json:
+        output_json({"runs": found})
+    elif not found:
+        say("There are no runs yet. Try: longtap demo")
+    else:
+        output(f"{'RUN':<24}{'STARTED':<18}{'STATUS':<13}{'ITEMS':>5}{'CALLS':>7}  TASK")
+        for run in found:
+            started = f"{run.started.astimezone():%Y-%m-%d %H:%M}"
+            counts = f"{run.items_done:>5}{run.model_calls:>7}"
+            output(f"{run.run:<24}{started:<18}{run.status:<13}{counts}  {run.name[:60]}")

@@ -1,0 +1,72 @@
+"""The options that several commands share, and how their text becomes API arguments."""
+
+import re
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from longtap.core.errors import InputError
+
+if TYPE_CHECKING:
+    from longtap.api.devices import DeviceSpec
+
+RunId = Annotated[str | None, Argument(metavar="[RUN]", help="A run's id, or a part of it. Default: the latest.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+WebUrl = Annotated[str | None, Option("--web", metavar="URL", help="Use a browser, starting at this address.")]
+UseSandbox = Annotated[bool, Option("--sandbox", help="Use the bundled practice phone.")]
+Show = Annotated[bool, Option("--show", help="Show the browser's window.")]
+Profile = Annotated[str | None, Option("--profile", metavar="NAME", help="Keep logins under this name.")]
+Cdp = Annotated[str | None, Option("--cdp", metavar="URL", help="Attach to a running browser.")]
+Viewport = Annotated[str, Option("--viewport", metavar="WxH", help="The browser's size.")]
+DEFAULT_VIEWPORT = "1280x800"
+
+Data = Annotated[
+    list[str] | None, Option("--data", metavar="NAME=FILE", help="A table: CSV, TSV, xlsx, JSON or JSON Lines.")
+]
+Var = Annotated[list[str] | None, Option("--var", metavar="NAME=VALUE", help="A variable that holds text.")]
+Secret = Annotated[
+    list[str] | None,
+    Option("--secret", metavar="NAME", help="An environment variable that is typed but never shown or stored."),
+]
+
+ModelName = Annotated[
+    str | None, Option("--model", metavar="PROVIDER:NAME", help="The provider is openai, anthropic or local.")
+]
+BaseUrl = Annotated[str | None, Option("--base-url", metavar="URL", help="The address of the model's server.")]
+NoVision = Annotated[bool, Option("--no-vision", help="Send the model no screenshots.")]
+MaxActions = Annotated[
+    int | None, Option("--max-actions", min=1, metavar="N", help="Pause at the first item after this many actions.")
+]
+
+
+def pairs(option: str, given: list[str] | None) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for pair in given or []:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f'{option} takes a name, "=" and a value, as in: {option} rows={pair}')
+        if name in found:
+            raise InputError(f"{option} gives {name} twice.")
+        found[name] = value
+    return found
+
+
+def chosen_device(
+    web: str | None, sandbox: bool, show: bool, profile: str | None, cdp: str | None, viewport: str
+) -> "DeviceSpec | None":
+    from longtap.api.devices import Sandbox, Web
+
+    if sandbox:
+        if web or cdp or profile:
+            raise InputError("--sandbox does not go with --web, --cdp or --profile.")
+        return Sandbox(show=show)
+    if not (size := re.fullmatch(r"([1-9]\d{2,3})x([1-9]\d{2,3})", viewport)):
+        raise InputError(f'--viewport takes a size such as {DEFAULT_VIEWPORT}, not "{viewport}".')
+    return Web(web or "", show, profile, cdp, (int(size[1]), int(size[2]))) if web or cdp else None
+
+
+def required(device: "DeviceSpec | None") -> "DeviceSpec":
+    if device is None:
+        raise InputError("Say what to drive: --web URL, --cdp URL or --sandbox.")
+    return device

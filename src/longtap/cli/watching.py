@@ -1,0 +1,64 @@
+"""Waits for a run at the terminal: progress while it goes, Ctrl-C, and the summary at its end."""
+
+import asyncio
+import signal
+from collections.abc import Awaitable, Callable
+from typing import NoReturn
+
+import typer
+
+from longtap.api.results import Result
+from longtap.cli.progress import Progress, duration
+from longtap.cli.terminal import output, output_json, say
+from longtap.program import show
+
+EXIT_STATUS = {"done": 0, "failed": 1, "partly_done": 1, "paused": 3}
+
+
+def watch(start: Callable[[Progress, asyncio.Event], Awaitable[Result]]) -> Result:
+    async def until_done() -> Result:
+        loop, task, stop = asyncio.get_running_loop(), asyncio.current_task(), asyncio.Event()
+        assert task is not None
+
+        def interrupted() -> None:
+            if stop.is_set() or not progress.acting:
+                task.cancel()
+            else:
+                say("Stopping after this item. Press Ctrl-C again to stop at once.")
+                stop.set()
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(interrupted))
+        return await start(progress, stop)
+
+    with Progress() as progress:
+        try:
+            return asyncio.run(until_done())
+        except asyncio.CancelledError:
+            say("Interrupted. To go on: longtap resume")
+            raise typer.Exit(EXIT_STATUS["paused"]) from None
+
+
+def finish(result: Result, as_json: bool) -> NoReturn:
+    for path in result.downloads:
+        say(f"Downloaded {path}")
+    for item in result.items:
+        if item.outcome == "skipped":
+            say(f"Skipped {f'item {item.index}: {show(item.value)}' if item.index else f'step {item.step}'}")
+    if result.reason:
+        say(result.reason)
+    say(f"{result.status.replace('_', ' ').capitalize()}: {_cost(result)}. Run {result.run}")
+    if result.status != "done" and result.items:
+        say(f"To go on: longtap resume {result.run}")
+    if as_json:
+        output_json(result)
+    elif result.answer is not None:
+        output(show(result.answer))
+    raise typer.Exit(EXIT_STATUS[result.status])
+
+
+def _cost(result: Result) -> str:
+    usage = result.usage
+    tokens = f"{'about ' if usage.estimated else ''}{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
+    calls = f"{result.model_calls} model calls ({tokens})" if result.model_calls else "no model used"
+    return f"{result.actions} actions in {duration(result.seconds)}, {calls}"

@@ -1,0 +1,149 @@
+"""Everything that the journal records. These types are its format: a change to them needs a new FORMAT_VERSION."""
+
+from datetime import date
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+
+from longtap.core.action import Action, Effect
+from longtap.core.model import Usage
+from longtap.core.values import Value
+from longtap.program import Change, Cursor, Item
+
+Status = Literal["done", "partly_done", "failed", "paused"]
+Performer = Literal["exact", "model"]
+
+
+class _Event(Struct, frozen=True, omit_defaults=True, tag=True):
+    pass
+
+
+class Begun(_Event, frozen=True):
+    """A process took up the run: once at its start, and once for each resume."""
+
+    task: str
+    """The task in words, or empty if the user gave a program."""
+    name: str
+    today: date
+    setup: dict[str, Any]
+    """What is needed to open the same device and model again."""
+
+
+class ProgramSet(_Event, frozen=True):
+    source: str
+    why: str = ""
+    """The reason for a replan."""
+
+
+class Saved(_Event, frozen=True):
+    """The interpreter's state: its cursor, and the changes to variables since the last one of these."""
+
+    cursor: Cursor | None
+    changes: tuple[Change, ...] = ()
+    afresh: bool = False
+    """True if the changes start from no variables at all."""
+
+
+class ItemBegan(_Event, frozen=True):
+    item: Item
+
+
+class ItemClosed(_Event, frozen=True):
+    item: Item
+    outcome: Literal["done", "failed", "skipped"]
+    reason: str = ""
+
+
+class StepBegan(_Event, frozen=True):
+    source: str
+
+
+class StepEnded(_Event, frozen=True):
+    by: Performer
+    outcome: str = ""
+    """A short account of its result, such as "yes"."""
+    error: str | None = None
+
+
+class Saw(_Event, frozen=True):
+    frame: int
+    app: str
+    location: str
+
+
+class Intended(_Event, frozen=True):
+    """On disk before the action is sent. With no `Acted` after it, nobody knows whether it arrived."""
+
+    action: Action
+
+
+class Acted(_Event, frozen=True):
+    effect: Effect | None
+    """None if the device refused the action and sent nothing."""
+    error: str | None = None
+
+
+class StoredImage(Struct, frozen=True):
+    name: str
+
+
+class Called(_Event, frozen=True):
+    purpose: str
+    model: str
+    system: str
+    """The name of the stored text."""
+    parts: tuple[str | StoredImage, ...]
+    reply: str
+    usage: Usage
+    seconds: float
+
+
+class Line(Struct, frozen=True, omit_defaults=True):
+    """One step of a model's reply, and how it went."""
+
+    source: str
+    outcome: str = ""
+    error: str | None = None
+
+
+class Turned(_Event, frozen=True):
+    frame: int
+    """The frame that the model was shown."""
+    saw: str = ""
+    result: str = ""
+    lines: tuple[Line, ...] = ()
+    feedback: str = ""
+    """What the next turn is told: why the reply could not be read, or why its ending was not taken."""
+
+
+class Believed(_Event, frozen=True):
+    app: str
+    entries: dict[str, str]
+    """An empty value drops the entry."""
+
+
+class Ended(_Event, frozen=True):
+    status: Status
+    answer: Value = None
+    reason: str = ""
+
+
+Event: TypeAlias = (
+    Begun | ProgramSet | Saved | ItemBegan | ItemClosed | StepBegan | StepEnded | Saw | Intended | Acted | Called
+    | Turned | Believed | Ended
+)  # fmt: skip
+
+
+class Position(Struct, frozen=True, omit_defaults=True):
+    """Where the run stood."""
+
+    step: str = ""
+    item: str = ""
+    path: tuple[str, ...] = ()
+    """The place in the execution tree: a label for each enclosing loop pass, branch or call."""
+
+
+class Entry(Struct, frozen=True):
+    time: float
+    position: Position
+    event: Event

@@ -1,0 +1,160 @@
+"""The append-only record of one run: events and frames in SQLite, with images as files named by content."""
+
+import hashlib
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+from msgspec import json, structs
+
+from longtap.core.errors import InputError
+from longtap.core.screen import Screen
+from longtap.core.secrets import Secrets
+from longtap.journal.events import Entry, Event, Intended, Position, Saw
+from longtap.journal.home import JOURNAL_FILE
+from longtap.journal.redaction import redact
+
+FORMAT_VERSION = 1
+_SCHEMA = f"""
+PRAGMA journal_mode = WAL;
+BEGIN;
+CREATE TABLE events (seq INTEGER PRIMARY KEY, kind TEXT NOT NULL, entry TEXT NOT NULL);
+CREATE INDEX events_by_kind ON events (kind);
+CREATE TABLE frames (number INTEGER PRIMARY KEY, screen BLOB NOT NULL, image TEXT);
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+_decode_entry = json.Decoder(Entry).decode
+
+
+class Journal(AbstractContextManager["Journal"]):
+    """Reads a run, also while another process writes it. Secrets appear as `{NAME}`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._db = sqlite3.connect(folder / JOURNAL_FILE)
+        try:
+            version = self._db.execute("PRAGMA user_version").fetchone()[0]
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"The journal of run {self.id} cannot be read: {error}.") from error
+        if version > FORMAT_VERSION:
+            raise InputError(f"Run {self.id} was stored by a newer longtap (format {version}). Upgrade to open it.")
+        if version == 0:
+            self._db.executescript(_SCHEMA)
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._db.close()
+
+    def entries(self, *kinds: type[Event]) -> Iterator[Entry]:
+        """In order. With `kinds`, only those."""
+        names = [kind.__name__ for kind in kinds]
+        where = f"WHERE kind IN ({', '.join('?' * len(names))})" if names else ""
+        return (
+            _decode_entry(row[0]) for row in self._db.execute(f"SELECT entry FROM events {where} ORDER BY seq", names)
+        )
+
+    def count(self, kind: type[Event]) -> int:
+        return int(self._db.execute("SELECT count(*) FROM events WHERE kind = ?", (kind.__name__,)).fetchone()[0])
+
+    @property
+    def frame_count(self) -> int:
+        return int(self._db.execute("SELECT coalesce(max(number), 0) FROM frames").fetchone()[0])
+
+    def frame(self, number: int) -> Screen:
+        """Frames are numbered from 1."""
+        row = self._db.execute("SELECT screen, image FROM frames WHERE number = ?", (number,)).fetchone()
+        if row is None:
+            raise InputError(f"There is no frame {number}. Run {self.id} has frames 1 to {self.frame_count}.")
+        screen = json.decode(zlib.decompress(row[0]), type=Screen)
+        return structs.replace(screen, image=self.file(row[1]) if row[1] else None)
+
+    def file(self, name: str) -> bytes:
+        return (self.folder / "files" / name).read_bytes()
+
+    @property
+    def in_use(self) -> bool:
+        """Whether a process is driving this run now."""
+        try:
+            with _lock(self.folder):
+                return False
+        except Timeout:
+            return True
+
+
+class JournalWriter(Journal):
+    """The one writer of a run. Entries wait for `commit`, so what belongs together is stored together."""
+
+    def __init__(self, folder: Path, secrets: Secrets) -> None:
+        self._lock = _lock(folder)
+        try:
+            self._lock.acquire(timeout=0.2)
+        except Timeout:
+            raise InputError(f"Another process is driving run {folder.name}.") from None
+        super().__init__(folder)
+        (folder / "files").mkdir(exist_ok=True)
+        self.secrets = secrets
+        self.position = Position()
+        self.listeners: list[Callable[[Entry], None]] = []
+        self._frames = self.frame_count
+        self._waiting_entries: list[Entry] = []
+        self._waiting_frames: list[tuple[int, bytes, str | None]] = []
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            self.commit()
+        finally:
+            super().__exit__()
+            self._lock.release()
+
+    def add(self, event: Event) -> None:
+        entry = Entry(time.time(), self.position, self.secrets.seal(event))
+        self._waiting_entries.append(entry)
+        for listener in self.listeners:
+            listener(entry)
+
+    def add_frame(self, screen: Screen) -> tuple[int, Screen]:
+        """Store a screen. Returns its number, and the screen without secrets."""
+        screen = redact(screen, self.secrets)
+        image = self.add_file(screen.image) if screen.image else None
+        self._frames += 1
+        stored = zlib.compress(json.encode(structs.replace(screen, image=None)))
+        self._waiting_frames.append((self._frames, stored, image))
+        self.add(Saw(self._frames, screen.app, screen.location))
+        return self._frames, screen
+
+    def add_file(self, data: bytes) -> str:
+        """Store an image or a text once, and return its name."""
+        suffix = {b"\xff\xd8": "jpg", b"\x89P": "png"}.get(data[:2], "txt")
+        path = self.folder / "files" / f"{hashlib.sha256(data).hexdigest()[:24]}.{suffix}"
+        if not path.exists():
+            draft = path.with_suffix(".part")
+            draft.write_bytes(data)
+            draft.replace(path)
+        return path.name
+
+    def commit(self) -> None:
+        # Any commit survives a killed process. Only an intent is worth the wait for surviving a power cut too.
+        durable = any(isinstance(entry.event, Intended) for entry in self._waiting_entries)
+        self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        rows = [(type(entry.event).__name__, json.encode(entry).decode()) for entry in self._waiting_entries]
+        with self._db:
+            self._db.executemany("INSERT INTO frames VALUES (?, ?, ?)", self._waiting_frames)
+            self._db.executemany("INSERT INTO events (kind, entry) VALUES (?, ?)", rows)
+        self._waiting_entries.clear()
+        self._waiting_frames.clear()
+
+
+def _lock(folder: Path) -> FileLock:
+    return FileLock(folder / "lock", timeout=0, thread_local=False)

@@ -1,0 +1,56 @@
+import io
+import json
+import zlib
+from pathlib import Path
+from sqlite3 import connect
+from urllib.parse import quote_plus
+
+from PIL import Image
+
+import longtap
+from longtap.journal.log import Journal
+from tests.support.shop import FORM, people
+
+PASSWORD = 'Tr0ub4dor "&3/é'
+ECHO = """<form action=/echo><label>Password <input name=pw type=password></label><button>Go</button></form>"""
+ECHOED = "<p id=p style='font-size:40px'></p><script>document.title = p.innerText = 'You said ' + new URLSearchParams(location.search).get('pw')</script>"
+
+
+def stored_bytes(home):
+    found = [path.read_bytes() for path in home.rglob("*") if path.is_file()]
+    for journal in home.rglob("journal.db"):
+        found += [zlib.decompress(row[0]) for row in connect(journal).execute("SELECT screen FROM frames")]
+    return b"".join(found)
+
+
+def test_a_secret_that_a_page_echoes_is_in_nothing_sent_or_stored(shop, stand_in, run_steps, home):
+    shop.pages |= {"/": ECHO, "/echo": ECHOED}
+    model = stand_in(
+        'do:\ntype "{PW[0:9]}" into "Password"',
+        'do:\ntype "{PW}" into "Password"\ntap "Go"\nread screen -> page\ntap "Nothing {PW}"',
+        "do:\ndone",
+    )
+    result = run_steps("log in with {PW}\nread screen -> page\nanswer {page}", model, secrets={"PW": PASSWORD})
+    assert (result.status, result.answer) == ("done", "You said {PW}")
+    assert shop.visits[-1] == f"/echo?pw={quote_plus(PASSWORD)}"
+    assert "You said {PW}" in model.requests[-1].text
+    everything = stored_bytes(home) + json.dumps([request.body for request in model.requests]).encode()
+    assert b"ub4dor" not in everything + repr(result).encode()
+    with Journal(Path(result.folder)) as journal:
+        frame = journal.frame(journal.frame_count)
+    box = frame.elements[0].box
+    inside = (
+        Image.open(io.BytesIO(frame.image))
+        .convert("L")
+        .crop((box.left + 8, box.top + 8, box.right - 8, box.bottom - 8))
+    )
+    assert inside.getextrema()[1] < 40
+
+
+def test_a_secret_that_is_a_common_word_works_and_resumes(shop, run_steps, home):
+    shop.pages["/new"] = FORM
+    program = 'for each person in people:\n    open "/new"\n    type "{WORD} {person.name}" into "Name"\n    tap button "Save"\n    expect new "button {person.name}"'
+    secrets, limit = {"WORD": "button"}, longtap.Settings(longtap.Limits(actions=1))
+    assert run_steps(program, data={"people": people(2)}, secrets=secrets, settings=limit).status == "paused"
+    assert longtap.resume(secrets=secrets, settings=longtap.Settings()).status == "done"
+    assert [row["name"] for row in shop.saved] == ["button Customer 001", "button Customer 002"]
