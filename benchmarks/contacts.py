@@ -13,15 +13,13 @@ from support import ChatServer, contacts_job, peer
 from support.contacts_site import contacts_site, people, require_stored
 from support.measure import input_tokens, medians, progress
 
-# What browser-use takes when headless. longtap's own default is measured too.
-VIEWPORT = (1920, 1080)
-SAME_VIEWPORT = ("--viewport", "{}x{}".format(*VIEWPORT))
+SAME_VIEWPORT = ("--viewport", "{}x{}".format(*peer.VIEWPORT))
 
 
 def with_browser_use(site, rows):
     with ChatServer(peer.ideal_reply) as model:
         job = {"words": peer.contacts_task(rows), "max_steps": 2 * len(rows) + 5}
-        finished = peer.run("task", url=site.url, base_url=model.base_url, viewport=VIEWPORT, **job)
+        finished = peer.run("task", url=site.url, base_url=model.base_url, **job)
     if errors := finished.result["errors"]:
         raise SystemExit(f"browser-use lost time to errors: {errors}")
     return finished, model.requests
@@ -71,7 +69,7 @@ def main():
     arms = {arm: medians([samples[arm] for samples in rounds]) for arm in ARMS}
     for figures in arms.values():
         figures["times_as_fast"] = round(arms["browser_use"]["seconds"] / figures["seconds"], 2)
-    print(json.dumps({**vars(options), "peer": peer.REQUIREMENT, "viewport": VIEWPORT, **arms}))
+    print(json.dumps({**vars(options), "peer": peer.REQUIREMENT, "viewport": peer.VIEWPORT, **arms}))
 
 
 if __name__ == "__main__":

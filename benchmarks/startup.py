@@ -8,14 +8,14 @@ from pathlib import Path
 
 from support.contacts_job import PROGRAM
 from support.contacts_site import people, write_table
-from support.measure import medians, run_longtap, run_process
+from support.measure import LONGTAP, medians, run_process
 
 
 def sample(table):
     return {
         "bare_python_seconds": run_process(sys.executable, "-c", "").seconds,
-        "help_seconds": run_longtap("--help").seconds,
-        "check_seconds": run_longtap("check", PROGRAM, "--data", f"people={table}").seconds,
+        "help_seconds": run_process(LONGTAP, "--help").seconds,
+        "check_seconds": run_process(LONGTAP, "check", PROGRAM, "--data", f"people={table}").seconds,
     }
 
 

@@ -3,8 +3,10 @@
 import tempfile
 from pathlib import Path
 
+from longtap.journal.log import Journal
+
 from .contacts_site import write_table
-from .measure import run_longtap
+from .measure import LONGTAP, run_process
 
 PROGRAM = Path(__file__).with_name("add-contacts.steps")
 TASK = "Add everyone in people as a contact"
@@ -36,4 +38,15 @@ def run(site, people, *options, model=None):
     job = [TASK, "--yes", "--model", "openai:scripted", "--base-url", model.base_url] if model else [PROGRAM]
     with tempfile.TemporaryDirectory() as scratch:
         table = write_table(Path(scratch, "people.csv"), people)
-        return run_longtap("run", *job, "--web", site.url, "--data", f"people={table}", "--json", *options)
+        command = (LONGTAP, "run", *job, "--web", site.url, "--data", f"people={table}", "--json", *options)
+        # In a new home, no run gains from what an earlier one learned.
+        finished = run_process(*command, LONGTAP_HOME=scratch)
+        _require_every_frame(Path(scratch, "runs", finished.result["run"]), finished.result["actions"])
+    return finished
+
+
+def _require_every_frame(folder, actions):
+    with Journal(folder) as journal:
+        screenshots = sum(bool(journal.frame(number).image) for number in range(1, journal.frame_count + 1))
+    if screenshots < actions:
+        raise SystemExit(f"The run recorded {screenshots} screenshots for {actions} actions.")

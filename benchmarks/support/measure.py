@@ -6,7 +6,6 @@ import re
 import statistics
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from contextlib import suppress
@@ -52,12 +51,6 @@ def run_process(*command, **environment):
     if process.returncode:
         sys.exit(f"{command} ended with status {process.returncode}:\n{stdout[-3000:]}{stderr[-3000:]}")
     return Finished(seconds, peak_kib / 1024, stdout)
-
-
-def run_longtap(*arguments):
-    """With a new, empty home, so that no run gains from what an earlier one learned."""
-    with tempfile.TemporaryDirectory() as home:
-        return run_process(LONGTAP, *arguments, LONGTAP_HOME=home)
 
 
 @cache

@@ -2,11 +2,12 @@
 
 import json
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from longtap.devices.web import find_browser
 
 from . import REPOSITORY
 from .measure import progress, run_process
@@ -14,6 +15,7 @@ from .measure import progress, run_process
 REQUIREMENT = "browser-use==0.13.14"
 ENVIRONMENT = REPOSITORY / ".cache" / REQUIREMENT.replace("==", "-")
 DRIVER = Path(__file__).with_name("peer_driver.py")
+VIEWPORT = (1920, 1080)  # Its default when headless.
 SWITCHED_OFF = {
     "ANONYMIZED_TELEMETRY": "false",
     "BROWSER_USE_CALCULATE_COST": "false",
@@ -37,12 +39,17 @@ def install():
 
 def run(job, **settings):
     """Run one of the driver's jobs in a new process."""
-    settings["browser"] = shutil.which("chromium")
+    settings |= {"browser": _browser(), "viewport": VIEWPORT}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folders = dict.fromkeys(SCRATCH_FOLDERS, scratch)
         # With -P the driver's neighbours cannot shadow a module of the peer's.
         command = (ENVIRONMENT / "bin" / "python", "-P", DRIVER, job, json.dumps(settings))
         return run_process(*command, **SWITCHED_OFF, **folders)
+
+
+def _browser():
+    """The same one that longtap uses."""
+    return str(find_browser() or sys.exit("Both tools need one installed browser: install it or set LONGTAP_BROWSER."))
 
 
 def contacts_task(people):

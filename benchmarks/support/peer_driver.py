@@ -65,9 +65,9 @@ async def observe(url, repeats, **browser):
     session = new_session(**browser)
     await session.start()
     try:
-        await session.navigate_to(url)
         seconds = []
         for _ in range(repeats):
+            await session.navigate_to(url)
             start = time.perf_counter()
             state = await session.get_browser_state_summary(include_screenshot=True, cached=False)
             listing = state.dom_state.llm_representation()

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from msgspec import structs
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from longtap.sandbox import VIEWPORT, Sandbox
 
@@ -16,13 +16,11 @@ def sandbox(tmp_path):
 
 
 @pytest.fixture
-async def page(sandbox):
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = await browser.new_page(viewport={"width": VIEWPORT[0], "height": VIEWPORT[1]})
+async def page(browser, sandbox):
+    async with await browser.new_context(viewport={"width": VIEWPORT[0], "height": VIEWPORT[1]}) as context:
+        page = await context.new_page()
         await page.goto(sandbox.apps["Contacts"])
         yield page
-        await browser.close()
 
 
 async def tap(within, name, role="button"):

@@ -111,11 +111,15 @@ def site():
 
 
 @pytest.fixture(scope="session")
-async def browser():
-    async with async_playwright() as playwright:
-        shared = await playwright.chromium.launch(**launch_settings(find_browser()))
+async def playwright():
+    async with async_playwright() as driver:
+        yield driver
+
+
+@pytest.fixture(scope="session")
+async def browser(playwright):
+    async with await playwright.chromium.launch(**launch_settings(find_browser())) as shared:
         yield shared
-        await shared.close()
 
 
 @pytest.fixture

@@ -1,10 +1,14 @@
 """Which list or table a page is about, as opposed to those it has for navigation or layout."""
 
 import re
+from collections.abc import Iterable
+from itertools import takewhile
 
 from longtap.core.anchors import find_anchors
 from longtap.core.command import Label
 from longtap.core.layout import Layout, Node, are_level
+from longtap.core.roles import INPUT_ROLES
+from longtap.core.screen import Element
 from longtap.core.rows import header_of, rows_of, text_of
 from longtap.core.words import fold
 
@@ -15,6 +19,7 @@ _PLACEHOLDER = re.compile(
     r"no (?:\w+ )?(?:items|results|records|data|entries|rows|matches)\b.{0,20}|no [\w ]+ (?:yet|found)\W?"
     r"|nothing (?:here|to) .*"
 )
+_FEW = 60
 _WAYS_OUT = frozenset({"link", "tab", "menuitem"})
 
 
@@ -32,8 +37,25 @@ def main_list(layout: Layout, near: Label[str] | None, *, table: bool) -> list[N
     return [max(containers, key=lambda node: _weight(layout, node))] if containers else []
 
 
-def says_empty(layout: Layout) -> bool:
-    return any(not element.is_control and _EMPTINESS.search(fold(element.label)) for element in layout.elements)
+def is_evidently_empty(layout: Layout, near: Label[str] | None) -> bool:
+    """For a page with no list to read: whether that is because the list has no rows."""
+    if near is not None:
+        return any(_introduces_nothing(layout, anchor) for anchor in find_anchors(layout, near))
+    # A lone box to add or search in, with nothing under it yet.
+    inputs = [element for element in layout.elements if element.role in INPUT_ROLES]
+    is_blank = len(inputs) == 1 and "password" not in inputs[0].states and len(layout.elements) <= _FEW
+    return is_blank or _says_empty(layout.elements)
+
+
+def _says_empty(elements: Iterable[Element]) -> bool:
+    return any(not element.is_control and _EMPTINESS.search(fold(element.label)) for element in elements)
+
+
+def _introduces_nothing(layout: Layout, anchor: int) -> bool:
+    rest = range(anchor + 1, len(layout.elements))
+    under = [layout.elements[i] for i in takewhile(lambda index: not _is_rival_title(layout, anchor, index), rest)]
+    is_bare = layout.elements[anchor].role == "heading" and all(e.is_control and e.role not in ("link", "item") for e in under)
+    return is_bare or _says_empty(under[:3])
 
 
 def is_placeholder(layout: Layout, rows: list[int]) -> bool:
@@ -93,7 +115,7 @@ def _is_notice(layout: Layout, node: Node) -> bool:
     rows = rows_of(layout, node)
     if len(rows) != 1 or any(element.is_control and element.role != "link" for element in layout.inside(node)):
         return False
-    return text_of(layout, layout.members[node]).endswith((".", "!")) and says_empty(layout)
+    return text_of(layout, layout.members[node]).endswith((".", "!")) and _says_empty(layout.elements)
 
 
 def _has_columns(layout: Layout, node: Node) -> bool:

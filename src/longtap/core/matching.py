@@ -5,9 +5,19 @@ from collections.abc import Iterator
 from longtap.core.anchors import near
 from longtap.core.command import Label, Target
 from longtap.core.layout import Layout, layout_of
-from longtap.core.roles import FIT, KIN, TOGGLE_ROLES, Purpose, Roles
-from longtap.core.screen import PLAIN_ROLES, Element, Screen
-from longtap.core.words import join, matches, matches_unspaced
+from longtap.core.roles import FIT, INPUT_ROLES, KIN, TOGGLE_ROLES, Purpose, Roles
+from longtap.core.screen import PLAIN_ROLES, Element, Role, Screen
+from longtap.core.words import bare, join, matches, matches_unspaced
+
+# A control with no words is named after its icon or its class, which is not what people call it.
+_BINS = ("destroy", "trash", "trash alt", "trash can", "bin")
+_ICON_NAMES = {
+    "delete": _BINS,
+    "remove": _BINS,
+    "edit": ("pencil", "pencil alt", "pen"),
+    "close": ("×", "✕", "✖", "times", "xmark"),
+    "settings": ("cog", "gear"),
+}
 
 
 def find(screen: Screen, target: Target[str], purpose: Purpose = "tap") -> list[Element]:
@@ -91,15 +101,29 @@ def _tiers(layout: Layout, target: Target[str], purpose: Purpose) -> Iterator[li
             for roles in ranks:
                 if tier := [index for index in named if layout.elements[index].role in roles]:
                     yield tier
-    if target.label and not target.near and purpose in ("type", "choose", "check", "upload"):
-        # Words that name no control may stand beside one that has no name, or a name of the page's own making.
-        takers = [
-            index
-            for index, element in enumerate(layout.elements)
-            if element.role in fits[0] and (purpose == "check" or not element.label)
-        ]
-        if tier := [index for index in near(layout, target.label, takers) if _is_beside(layout, index, target.label)]:
-            yield tier
+    if target.label and target.role is None and (tier := _introduced(layout, target.label, purpose)):
+        yield tier
+
+
+def _introduced(layout: Layout, label: Label[str], purpose: Purpose) -> list[int]:
+    """Words that name no control may stand beside one that has no name, or a name of the page's own making."""
+    if purpose == "check":
+        toggles = [index for index, element in enumerate(layout.elements) if element.role in TOGGLE_ROLES]
+        return [index for index in near(layout, label, toggles) if _is_beside(layout, index, label)]
+    if purpose not in ("type", "choose", "upload"):
+        return []
+    takers = frozenset[Role]().union(*FIT[purpose])
+    captions = (index for index in layout.might_answer_to(label) if layout.elements[index].role == "text")
+    following = (index + 1 for index in captions if matches(label, layout.elements[index].label))
+    return [
+        index
+        for index in following
+        if index < len(layout.elements)
+        and layout.elements[index].role in takers
+        # A drop-down goes by its current choice, but a field that has a label is not to be taken for another.
+        and (layout.elements[index].role not in INPUT_ROLES or not layout.elements[index].label)
+        and layout.row_of(index) in (None, layout.row_of(index - 1))
+    ]
 
 
 def _is_beside(layout: Layout, index: int, label: Label[str]) -> bool:
@@ -116,7 +140,7 @@ def _roles(target: Target[str], purpose: Purpose) -> tuple[Roles, ...]:
 
 
 def _named(layout: Layout, label: Label[str]) -> list[list[int]]:
-    """Those that bear the label, those that answer to it, and those that would but for a space."""
+    """Those that bear the label, that answer to it, that would but for a space, and whose icon means it."""
     bearing, answering, unspaced = [], [], []
     for index in layout.might_answer_to(label):
         element = layout.elements[index]
@@ -129,4 +153,6 @@ def _named(layout: Layout, label: Label[str]) -> list[list[int]]:
     if not bearing:
         lines = (line for line in layout.lines if len(line) > 1 and not layout.elements[line[0]].is_control)
         bearing = [line[0] for line in lines if matches(label, join(layout.elements[index].label for index in line))]
-    return [bearing, answering, unspaced]
+    icons = (Label(name) for name in _ICON_NAMES.get(bare(label.text), ()))
+    pictured = {index for icon in icons for index in layout.might_answer_to(icon) if layout.elements[index].is_control}
+    return [bearing, answering, unspaced, sorted(pictured)]

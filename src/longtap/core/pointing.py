@@ -20,6 +20,14 @@ def find_again(shown: Screen, now: Screen, target: Target[str]) -> Element:
     return now.elements[index]
 
 
+def follow(earlier: Screen, now: Screen, element: Element) -> Element | None:
+    """The same element after a scroll or a tap, even if the page has rebuilt it or given its node to another row."""
+    old = earlier.elements.index(element)
+    same = [now.elements[new] for new, other in enumerate(now.elements) if other.label == element.label and _is_same(earlier, old, now, new)]
+    kept = [other for other in same if other.ref == element.ref] or (same if _row_words(earlier, old) else [])
+    return kept[0] if len(kept) == 1 else None
+
+
 def _at_point(shown: Screen, now: Screen, point: Point) -> Element:
     name = f"({point.x}, {point.y})"
     if not Box(0, 0, *shown.size).holds(point):

@@ -47,7 +47,8 @@ def _rows_passed(before: View, after: View, fits: dict[int, int], shift: int | N
         return len(before.rows)
     if shift is None:
         most_overlap = min(fits)
-        if len(fits) == 1 or len({row.words for row in before.rows[most_overlap:]}) > 1:
+        shared = zip(before.rows[most_overlap:], after.rows, strict=False)
+        if len(fits) == 1 or len({max(old.words, new.words, key=len) for old, new in shared}) > 1:
             return most_overlap
         shift = stride
     if shift is None:

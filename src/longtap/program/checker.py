@@ -4,9 +4,11 @@ import ast
 import re
 from collections.abc import Iterable, Mapping
 from datetime import date
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from longtap.core.values import Value
+from longtap.program import limits
 from longtap.program.expressions import CONSTANTS, bound_names, called, parse_expression, read_expression
 from longtap.program.functions import function_table, misuse
 from longtap.program.names import expressions_in, implicit_lists, names_set_by
@@ -70,6 +72,7 @@ class _Checker:
         self._extra_functions = extra_functions
         self._defined = {s.statement.name: s for s in reversed(program.steps) if isinstance(s.statement, Define)}
         self._added_to = {s.statement.name for s in program.walk() if isinstance(s.statement, Assign)}
+        self._set_in = {step.id: names_set_by(step.walk()) for step in program.walk() if step.body}
         self._calls_followed: set[tuple[str, tuple[_Shape | None, ...]]] = set()
         self.given: _Names = dict.fromkeys(implicit_lists(program))
         self.given |= {name: self._trusted(name, _shape_of_value(value)) for name, value in known.items()}
@@ -78,6 +81,8 @@ class _Checker:
 
     def block(self, steps: tuple[Step, ...], names: _Names, loop: Step | None, function: Step | None) -> None:
         for step in steps:
+            if len(self.problems) >= limits.PROBLEMS_FOUND:
+                return
             self._uses(step, names)
             self._placement(step, loop, function)
             match step.statement:
@@ -91,9 +96,9 @@ class _Checker:
                     self.block(step.body, names, loop or step, function)
                 case Branch():
                     # A branch may wait for a later pass, by when the rest of the loop has run.
-                    inner = dict.fromkeys(names_set_by(loop.walk()) if loop and loop.id != step.id else ()) | names
+                    inner = dict.fromkeys(self._set_in[loop.id] if loop else ()) | names
                     self.block(step.body, inner, loop, function)
-                    names |= dict.fromkeys(names_set_by(step.walk()))
+                    names |= dict.fromkeys(self._set_in[step.id])
                 case Assign(how, name):
                     if how != "set" and name not in names:
                         self._report(step, name, f"`{name}` has no value yet", f"set {name} to {{[]}}")
@@ -143,13 +148,14 @@ class _Checker:
         if isinstance(step.statement, Open):
             bare = re.fullmatch(r"(?i)(set\s+(\w+)\s+to\s+)([^{}\"]+)", step.source)
             tree = read_expression(bare[3]) if bare else None
-            if bare and tree and bare[2] in self._added_to | self._unset_but_read():
+            if bare and tree and bare[2] in self._added_to | self._unset_but_read:
                 self._report(step, bare[3], "a value goes in braces or quotes", f"{bare[1]}{{{bare[3]}}}")
         elif (worded := _worded(step)) and len(worded.words.parts) == 1:
             words = worded.words.parts[0]
             if isinstance(words, str) and _is_computable(words, names):
                 self._report(step, words, "a condition on variables goes in braces", f"{{{words}}}")
 
+    @cached_property
     def _unset_but_read(self) -> set[str]:
         trees = (parse_expression(e.source) for step in self._program.walk() for e in expressions_in(step.statement))
         read = {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
@@ -231,10 +237,10 @@ def _one_of(shape: _Shape | None) -> _Shape | None:
 
 
 def _shape_of_value(value: Value) -> _Shape | None:
-    records = value if isinstance(value, list) else [value]
+    records: list[Any] = value if isinstance(value, list) else [value]
     if not records or not all(isinstance(record, dict) and record for record in records):
         return None
-    return _Shape(tuple({field: None for record in records for field in record or ()}), isinstance(value, list))
+    return _Shape(tuple({field: None for record in records for field in record}), isinstance(value, list))
 
 
 def _shape_of_type(value_type: ValueType | None) -> _Shape | None:

@@ -69,6 +69,8 @@ def parse_command(verb: Verb, scanner: Scanner) -> Command[Text]:
             return Command(verb, scanner.text())
         case "scroll":
             direction = cast(Direction, scanner.require("|".join(get_args(Direction))))
+            if scanner.word("to"):
+                return parse_command("scroll to", scanner)
             return Command(verb, direction=direction, target=parse_target(scanner) if scanner.word("in") else None)
         case "tap" | "double tap" | "long press" | "hover":
             scanner.word("on|over")

@@ -5,7 +5,7 @@ from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from simpleeval import SimpleEval
+from simpleeval import SimpleEval  # type: ignore[import-untyped]
 
 from longtap.core.errors import StepError
 from longtap.core.values import Value
@@ -15,11 +15,13 @@ from longtap.program.functions import Function, misuse, unique
 from longtap.program.numeric import read_number, whole_number
 from longtap.program.operators import OPERATORS
 from longtap.program.problems import LineError, closest, did_you_mean
-from longtap.program.values import as_list, describe, field_of, plain, require_room, show, truth, yes_or_no
+from longtap.program.values import as_list, describe, field_of, find_field, plain, require_room, show, truth, yes_or_no
 
 _CHARACTERS_PER_UNIT = 16
 _GLANCES = frozenset({"len", "first", "last", "get", "bool"})
 """Functions whose work does not grow with their argument."""
+_READ_EACH_ITEM = frozenset({"sorted", "min", "max", "sum", "average", "unique", "set", "count", "find", "index"})
+_CALL_COST = 3 * limits.OPERATION_COST
 
 
 class Evaluator(SimpleEval):  # type: ignore[misc]
@@ -85,7 +87,7 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
                 self._spend(len(right) // (4 if set(map(type, right)) <= {str} else 1))
             else:
                 self._weighed(list(operands))
-            self._spend(limits.OPERATION_COST)
+            self._spend(_CALL_COST)
             return OPERATORS[kind](*operands)
 
         return apply
@@ -116,10 +118,16 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
         whole = self._eval(node.value)
         if isinstance(node.slice, ast.Slice) and isinstance(whole, list | str):
             bounds = (node.slice.lower, node.slice.upper, node.slice.step)
-            return self._weighed(whole[slice(*(bound and whole_number(self._eval(bound)) for bound in bounds))])
+            start, stop, step = (whole_number(self._eval(bound)) if bound else None for bound in bounds)
+            return self._weighed(whole[start:stop:step])
         if isinstance(node.slice, ast.Slice):
             raise StepError(f"{describe(whole)} cannot be sliced")
         key = self._eval(node.slice)
+        if isinstance(whole, dict) and not isinstance(node.slice, ast.Constant):
+            # A computed key is data: the price of "A-1" is not the price of "a1".
+            if show(key) not in whole:
+                raise StepError(f"the record has no entry for {describe(key)}")
+            return whole[show(key)]
         if not isinstance(whole, list | str) or read_number(key) is None:
             return field_of(whole, show(key))
         if not -len(whole) <= whole_number(key) < len(whole):
@@ -149,8 +157,14 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
             raise StepError(f"there is no function `{name}`{did_you_mean(closest(name, self.functions))}")
         arguments = [self._eval(operand) for operand in operands]
         keywords = {str(keyword.arg): self._eval_keyword_value(keyword) for keyword in node.keywords}
+        match name, arguments, operands:
+            case "get", [dict(record), str(field), *_], [_, ast.Constant(), *_]:
+                arguments[1] = find_field(field, record) or field
         if name not in _GLANCES:
-            self._weighed([arguments, keywords], 1 if name not in ("sorted", "min", "max", "sum", "average") else 4)
+            self._weighed([arguments, keywords])
+            self._spend(_CALL_COST)
+        if name in _READ_EACH_ITEM and arguments and isinstance(arguments[0], list):
+            self._spend(_CALL_COST * len(arguments[0]))
         try:
             result: Value = self._weighed(self.functions[name](*arguments, **keywords))
         except TypeError as error:

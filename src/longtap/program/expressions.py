@@ -10,7 +10,7 @@ from typing import cast
 from longtap.program import limits
 from longtap.program.problems import LineError
 
-CONSTANTS = {"true": True, "false": False, "null": None, "none": None}
+CONSTANTS = {"true": True, "false": False, "yes": True, "no": False, "null": None, "none": None}
 
 _ALLOWED = (
     ast.Constant, ast.Name, ast.Attribute, ast.Subscript, ast.Slice, ast.Call, ast.keyword, ast.Lambda, ast.arguments,
@@ -19,7 +19,7 @@ _ALLOWED = (
     ast.boolop, ast.cmpop, ast.expr_context, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow,
     ast.Not, ast.USub, ast.UAdd,
 )  # fmt: skip
-_STRING = r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
+_STRING = r"""(?:"(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\])*+'?)"""
 _KEYWORD_FIELD = re.compile(rf"{_STRING}|(?<=[\w\])])\.({'|'.join(keyword.kwlist)})\b")
 _FORMATTED = re.compile(r"(.+):([<>^]?[+]?\d*,?(?:\.\d+)?[dfs%]?)")
 _STRAIGHT_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
@@ -99,6 +99,8 @@ def _fault(node: ast.AST, parent: ast.AST | None) -> str | None:
             return f"an expression cannot reach {name}"
         case ast.Call(function) if not isinstance(function, ast.Name | ast.Attribute):
             return "only a function can be called, by its name"
+        case ast.Call(ast.Attribute(ast.Constant(str()), "format")):
+            return 'text has no format method; put values straight into quotes, as in "Hello, {name}"'
         case ast.keyword(arg=None):
             return "an expression cannot unpack with **"
         case ast.Dict(keys) if None in keys:

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
-from functools import reduce
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -20,7 +19,6 @@ from longtap.program.values import (
     as_record,
     describe,
     field_of,
-    find_field,
     require_room,
     require_room_for_items,
     show,
@@ -105,7 +103,10 @@ def _round(value: Value, places: Value = 0) -> Number:
 
 
 def _sum(items: Value) -> Number:
-    return reduce(add_numbers, as_list(items), 0)
+    total: Number = 0
+    for item in as_list(items):
+        total = add_numbers(total, item)
+    return total
 
 
 def _filled(items: Value) -> list[Any]:
@@ -166,8 +167,7 @@ def _index(whole: Value, part: Value) -> int:
 
 
 def _get(record: Value, field: Value, default: Value = None) -> Any:
-    key = find_field(show(field), as_record(record))
-    return default if key is None else as_record(record)[key]
+    return as_record(record).get(show(field), default)
 
 
 _FUNCTIONS: dict[str, Function] = {

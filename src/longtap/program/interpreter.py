@@ -44,7 +44,7 @@ from longtap.program.syntax import (
     Step,
     While,
 )
-from longtap.program.values import as_list, describe, plain, show, yes_or_no
+from longtap.program.values import as_list, describe, plain, show
 
 _ANSWER = f"{HIDDEN}answer"
 _ITEM = f"{HIDDEN}item"
@@ -58,6 +58,7 @@ class Interpreter:
     def __init__(self, program: Program, scope: Scope, cursor: Cursor | None = None) -> None:
         self.scope = scope
         self.cursor = cursor or Cursor()
+        self._last_run: tuple[Cursor, tuple[str, ...]] | None = None
         self._load(program)
 
     @property
@@ -72,10 +73,16 @@ class Interpreter:
         return replace(item, value=plain(self.scope.variables.get(_ITEM))) if item and item.variable else item
 
     def path(self) -> tuple[str, ...]:
-        """One label for each loop pass, branch and call around the current step, from the outside in."""
+        """One label for each loop pass, branch and call around the current step, from the outside in.
+
+        Straight after an event about a step, it is that step's path. A loop's head belongs to the pass that it opens.
+        """
+        if self._last_run and self._last_run[0] is self.cursor:
+            return self._last_run[1]
         return tuple(f"{block.step}#{block.index}" if block.index else block.step for block in self._inside())
 
     def next(self) -> Event:
+        self._last_run = None
         while True:
             if (item := self.cursor.item) and self._is_over(item):
                 ended = ItemEnded(self.item or item)
@@ -86,7 +93,7 @@ class Interpreter:
             if not item and (started := self._start_item()):
                 return ItemStarted(started)
             if step := self._steps.get(self.cursor.at):
-                return self._run(step)
+                return self._run_and_place(step)
             self._end_block()
 
     def complete(self, value: Value = None) -> None:
@@ -142,6 +149,14 @@ class Interpreter:
         self._functions = {step.statement.name: step for step in program.steps if isinstance(step.statement, Define)}
         self.scope.start_lists(implicit_lists(program))
 
+    def _run_and_place(self, step: Step) -> Event:
+        path, loop = self.path(), self._open_loop(step)
+        event = self._run(step)
+        if isinstance(step.statement, While) or self._open_loop(step):
+            path = (*path, f"{step.id}#{loop.index + 1 if loop else 1}")
+        self._last_run = (self.cursor, path)
+        return event
+
     def _run(self, step: Step) -> Event:
         match step.statement:
             case Command() | Open():
@@ -162,7 +177,8 @@ class Interpreter:
             case Fail(reason):
                 raise StepError(show(self.scope.value(reason)))
             case Jump(kind):
-                loop = self._unwind_to("loop", kind)
+                self._unwind(self._innermost("loop", kind) + 1)
+                loop = self._steps[self.cursor.blocks[-1].step]
                 self._move(loop.id)
                 if kind == "break":
                     self._leave_loop_if_open(loop)
@@ -181,13 +197,8 @@ class Interpreter:
     def _test(self, step: Step, condition: Condition | None) -> Event:
         if condition is not None and not isinstance(condition, Expr):
             return Judge(step, condition)
-        if condition and isinstance(step.statement, Expect):
-            value = self.scope.evaluate(condition)
-            # Any filled-in text is true, so this would pass without a glance at the screen.
-            if isinstance(value, str) and value.strip() and yes_or_no(value) is None:
-                meant = f'expect "{{{condition.source}}}"'
-                raise StepError(f"`{step.source}` gives text, not yes or no; to look for it on screen, write {meant}")
-        holds = condition is None or self.scope.holds(condition)
+        judge = self.scope.confirms if isinstance(step.statement, Expect) else self.scope.holds
+        holds = condition is None or judge(condition)
         self.decide(holds)
         return Computed(step, show(holds))
 
@@ -266,10 +277,6 @@ class Interpreter:
             if block.kind == "call":
                 break
         raise StepError(f"`{keyword}` is outside any {'loop' if kind == 'loop' else 'function'}")
-
-    def _unwind_to(self, kind: str, keyword: str) -> Step:
-        self._unwind(self._innermost(kind, keyword) + 1)
-        return self._steps[self.cursor.blocks[-1].step]
 
     def _unwind(self, depth: int) -> None:
         """Leave blocks until `depth` of them remain."""

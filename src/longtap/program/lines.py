@@ -19,6 +19,7 @@ _FIRST_WORDS = sorted({phrase.split()[0] for phrase in KEYWORDS.split("|")})
 _REAL_WORDS = frozenset({
     "tag", "tip", "top", "map", "cap", "zap", "get", "let", "see", "sent", "seat", "mail", "fill", "cover", "lead",
     "load", "draw", "clock", "flick", "task", "mask", "pack", "book", "lock", "loop", "reload", "expert", "report",
+    "in", "is", "it", "of",
 })  # fmt: skip
 
 
@@ -30,7 +31,7 @@ def parse_line(line: str, *, has_body: bool = False, in_reply: bool = False, use
     if scanner.take(r"do(?::|\s|$)(?!\s*(?:not|nothing)\b)"):
         return _open_step(scanner, used)
     keyword = scanner.word(KEYWORDS)
-    if keyword is None or keyword not in KEYWORDS.split("|"):
+    if keyword is None:
         _refuse_slips(line, in_reply)
         return _open_step(Scanner(line), used)
     # "if {name} is away, skip them" is a sentence, and so is "for {name}, add a note".

@@ -83,7 +83,7 @@ class _TreeBuilder:
         first = self._lines[0]
         previous: Step | None = None
         after_fault = False
-        while self._lines and self._lines[0].indent > outer_indent:
+        while self._lines and self._lines[0].indent > outer_indent and len(self.problems) < limits.PROBLEMS_FOUND:
             line = self._lines.popleft()
             if line.indent != first.indent:
                 self._report(line, "this line's indentation matches no block above it")
@@ -101,7 +101,7 @@ class _TreeBuilder:
             self._report(line, f"blocks may nest at most {limits.BLOCK_DEPTH} deep")
             self._lines.clear()
             return None
-        if has_body and not self._lines[0].margin.startswith(line.margin) and "\t" not in self._lines[0].margin:
+        if has_body and self._lines[0].margin.count("\t") < line.margin.count("\t"):
             self._report(self._lines[0], "tabs and spaces are mixed here, so it is unclear which block this is in")
         first_child = self._lines[0] if has_body else None
         body = self.block(f"{step_id}.", line.indent) if has_body else ()

@@ -12,6 +12,7 @@ _DOUBLE_QUOTES = {'"': '"', "“": "”", "”": "”", "„": "“”", "«": "
 _SINGLE_QUOTED = re.compile(r"'(.*?)'(?!\w)|[‘’](.*?)[’'](?!\w)")
 _ESCAPES = {"{{": "{", "}}": "}", '\\"': '"', "\\n": "\n", "\\\\": "\\"}
 _SPACE = re.compile(r"\s*")
+_WORD_END = r"(?!\w|-(?!>)|['’]\w\b(?!['’]))"
 _BRACES_TRIED = 40
 OPENERS = "".join(_DOUBLE_QUOTES) + "'‘’{"
 NAME = r"[^\W\d]\w*"
@@ -61,7 +62,7 @@ class Scanner:
 
     def word(self, choices: str) -> str | None:
         """Take one of the phrases in `a|b c`, and give it in lower case."""
-        found = self.take("(?:" + choices.replace(" ", r"\s+") + r")(?![\w-]|['’]\w\b(?!['’]))")
+        found = self.take("(?a:" + choices.replace(" ", r"(?u:\s+)") + ")" + _WORD_END)
         return " ".join(found[0].casefold().split()) if found else None
 
     def require(self, choices: str) -> str:

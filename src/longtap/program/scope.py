@@ -16,7 +16,7 @@ from longtap.program.functions import function_table
 from longtap.program.numeric import as_number
 from longtap.program.problems import closest, did_you_mean
 from longtap.program.syntax import Assign, Expr, Text
-from longtap.program.values import describe, plain, require_room, require_room_for_items, show
+from longtap.program.values import describe, plain, require_room, require_room_for_items, show, yes_or_no
 
 HIDDEN = "#"
 """Starts the names of bookkeeping entries, which no program can spell."""
@@ -67,6 +67,14 @@ class Scope:
 
     def holds(self, condition: Expr) -> bool:
         return self._evaluator.holds(condition.source)
+
+    def confirms(self, check: Expr) -> bool:
+        """Whether `expect {check}` passes. Any filled-in text holds, so text would pass with no look at the screen."""
+        value = self.evaluate(check)
+        if isinstance(value, str) and value.strip() and yes_or_no(value) is None:
+            meant = f'expect "{{{check.source}}}"'
+            raise StepError(f"{{{check.source}}} gives text, not yes or no; to look for it on screen, write {meant}")
+        return self.holds(check)
 
     def render(self, text: Text) -> str:
         rendered = ""

@@ -2,7 +2,6 @@
 
 import re
 
-from longtap.core.command import Command
 from longtap.program.commands import VERBS, parse_command
 from longtap.program.expressions import parse_expression
 from longtap.program.problems import LineError
@@ -62,8 +61,11 @@ def parse_statement(keyword: str, scanner: Scanner) -> Statement:
         if not scanner.take("[:：]"):
             raise scanner.mismatch("`:`")
         return header
-    if keyword == "expect":
+    if keyword.startswith("expect") and (keyword == "expect" or not (scanner.at_text or scanner.in_reply)):
+        scanner.move_to(len("expect"))  # In `expect no errors`, "no" is part of the condition.
         return _expect(scanner)
+    if keyword == "wait for" and scanner.sees(r"\d"):
+        return parse_command("wait", scanner)
     if keyword in VERBS:
         return parse_command(VERBS[keyword], scanner)
     return _simple(keyword, scanner)
@@ -74,9 +76,9 @@ def _simple(keyword: str, scanner: Scanner) -> Statement:
         case "set" | "extend":
             name = scanner.name()
             scanner.require("to" if keyword == "set" else "with")
-            return Assign("set" if keyword == "set" else "extend", name, scanner.value())
+            return Assign("set" if keyword == "set" else "extend", name, _assigned(scanner))
         case "append":
-            value = scanner.value()
+            value = _assigned(scanner)
             scanner.require("to")
             return Assign("append", scanner.name(), value)
         case "answer":
@@ -125,9 +127,19 @@ def _expression(scanner: Scanner, end: int, wanted: str) -> Expr:
     return Expr(source)
 
 
+def _assigned(scanner: Scanner) -> Expr | Text:
+    """In a program `set brightness to 50` is a thing to do on screen. A reply holds exact steps only."""
+    if scanner.sees(r"\[") and (listed := scanner.take(r"\[.*\]")):
+        return _expression(Scanner(scanner.line, listed.start()), listed.end(), "an {expression}")
+    if not scanner.in_reply:
+        return scanner.value()
+    constant = scanner.word("true|false|yes|no")
+    return Expr(constant) if constant else _value_or_number(scanner)
+
+
 def _value_or_number(scanner: Scanner) -> Expr | Text:
-    number = scanner.take(rf"-?(?!0\d){NUMBER}")
-    return Expr(number[0]) if number and number[0].isascii() else scanner.value()
+    number = scanner.take(rf"(?a:-?(?!0\d){NUMBER})")
+    return Expr(number[0]) if number else scanner.value()
 
 
 def _expect(scanner: Scanner) -> Statement:
@@ -137,8 +149,7 @@ def _expect(scanner: Scanner) -> Statement:
     if condition:
         return Expect(condition)
     if scanner.at_text:
-        command: Command[Text] = parse_command("expect", scanner)
-        return command
+        return parse_command("expect", scanner)
     return Expect(_worded(scanner, comment.start() if comment else len(scanner.line)))
 
 

@@ -3,12 +3,13 @@
 import json
 import math
 import re
-import unicodedata
 from collections.abc import Collection
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from longtap.core.errors import StepError
+from longtap.core.names import field_name
 from longtap.core.values import Value
 from longtap.program import limits
 from longtap.program.problems import closest, did_you_mean
@@ -17,6 +18,7 @@ _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "on", "1"), True) | dict.fromkey
     ("no", "n", "false", "off", "0"), False
 )
 _LARGEST = 10**limits.NUMBER_DIGITS
+_field_name = lru_cache(maxsize=1024)(field_name)
 
 
 def show(value: Value) -> str:
@@ -113,9 +115,8 @@ def find_field(name: str, fields: Collection[str]) -> str | None:
     """`first_name` finds the column `First Name`, and the reverse."""
     if name in fields:
         return name
-    wanted = _folded(name)
-    matches = [field for field in fields if _folded(field) == wanted]
-    return matches[0] if wanted and len(matches) == 1 else None
+    matches = [field for field in fields if name == _field_name(field) or field == _field_name(name)]
+    return matches[0] if len(matches) == 1 else None
 
 
 def field_of(record: Value, name: str) -> Value:
@@ -127,7 +128,3 @@ def field_of(record: Value, name: str) -> Value:
         raise StepError(f"the record has no field `{name}` (it has {fields}){did_you_mean(closest(name, record))}")
     value: Value = record[key]
     return value
-
-
-def _folded(name: str) -> str:
-    return re.sub(r"[\s_.:*()/?-]+", "", unicodedata.normalize("NFKC", name).casefold())

@@ -4,21 +4,19 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from io import StringIO
-from itertools import islice
-from typing import TYPE_CHECKING
 
 from longtap.core.errors import InputError
 from longtap.tables.grid import Row, clean_cell, mostly_values
-
-if TYPE_CHECKING:
-    from _csv import Reader
+from longtap.tables.limits import check_limit
 
 # Ties go to the earlier one: a comma is the likeliest to be part of a value.
 _SEPARATORS = "\t;,|"
 _NO_SEPARATOR = "\x1f"
+_MAX_SHEET_ROWS = 1_048_576
+_MAX_SHEET_COLUMNS = 16_384
 _SAMPLE_ROWS = 200
+_SAMPLE_CHARACTERS = 500_000
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
 
@@ -29,6 +27,8 @@ def delimited_rows(text: str, separator: str | None) -> Iterator[Row]:
     elif separator is None or separator not in text:
         separator = _find_separator(text)
     for number, cells in _split(text, separator):
+        check_limit(number, _MAX_SHEET_ROWS, "lines, counting empty ones")
+        check_limit(len(cells), _MAX_SHEET_COLUMNS, "columns, counting empty ones")
         # Exports write ="007" to keep Excel from dropping the zeros.
         shown = (match[1] if (match := _TEXT_FORMULA.fullmatch(cell)) else cell for cell in cells)
         yield Row(f"line {number}", list(map(clean_cell, shown)))
@@ -38,9 +38,8 @@ def _split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each row with the number of its first line."""
     # Spaces after a closing quote mean nothing, but a strict reader refuses them, and a lax one lets a stray
     # quote swallow the rows below it.
-    edge = re.escape(separator)
-    quoted = rf'(?<![^{edge}\r\n])( *+"(?:[^"]++|"")*+") *+(?![^{edge}\r\n])'
-    reader = _reader(re.sub(quoted, r"\1", text), separator, strict=True)
+    lines = StringIO(_quoted_cell(separator).sub(r'"\1"', text), newline=None)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     number = 1
     try:
         for cells in reader:
@@ -53,23 +52,19 @@ def _split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
         raise InputError(f"line {number} has a quote that does not close at the end of its cell. {fix}") from error
 
 
-def _reader(text: str, separator: str, strict: bool) -> "Reader":
-    return csv.reader(StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=strict)
+def _quoted_cell(separators: str) -> re.Pattern[str]:
+    inside = rf"[^{re.escape(separators)}\r\n]"
+    return re.compile(rf'(?<!{inside}) *+"((?:[^"]++|"")*+)" *+(?!{inside})')
 
 
 def _find_separator(text: str) -> str:
-    samples = {separator: _sample(text, separator) for separator in _SEPARATORS}
+    # What stands in quotes says nothing about the separator.
+    bare = _quoted_cell(_SEPARATORS).sub(lambda cell: re.sub(r"\W", "_", cell[1]), text[:_SAMPLE_CHARACTERS])
+    lines = bare.splitlines()[:_SAMPLE_ROWS]
+    samples = {s: [[cell.strip() for cell in line.split(s)] for line in lines] for s in _SEPARATORS}
     best = max(_SEPARATORS, key=lambda separator: _fit(samples[separator]))
-    reads_as_prose = best == "," and not re.search(r",\S", text)
+    reads_as_prose = best == "," and not re.search(r",\S", bare)
     return _NO_SEPARATOR if _is_one_column(samples[best], reads_as_prose) else best
-
-
-def _sample(text: str, separator: str) -> list[list[str]]:
-    rows: list[list[str]] = []
-    # With the wrong separator, quotes may not pair up. With the right one, the full read names the line.
-    with suppress(csv.Error):
-        rows.extend(islice(_reader(text, separator, strict=False), _SAMPLE_ROWS))
-    return rows
 
 
 def _fit(rows: list[list[str]]) -> tuple[int, int]:

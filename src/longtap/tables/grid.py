@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from longtap.core.errors import InputError
@@ -15,6 +15,8 @@ _PADDING = re.compile(r"\A[\s\0\ufeff\u200b]+|(?<![\s\0\ufeff\u200b])[\s\0\ufeff
 # Composing would swap the variant ideographs in Japanese and Korean names for the common ones.
 _COMPOSABLE = re.compile("[^\uf900-\ufaff\U0002f800-\U0002fa1f]+")
 _VALUE = re.compile(r"(?!(19|20)\d\d$)[\W_]*\d[\W\d_]*|[^@\s]+@[^@\s]+\.\w+|https?://\S+")
+_TITLE = re.compile(r"^# |: \S|\b(19|20)\d\d\b|\b(report|export(ed)?|list)\b", re.I)
+_UNIT = re.compile(r"[(\[].{1,12}[)\]]|[$€£¥%]|°[CF]|[kmc]?[gm]|ml|m?s|h|min|kWh|USD|EUR|GBP|pcs|units")
 _TOTAL = re.compile(r"(grand )?totals?|sum|summe|gesamt|totale|totaal|suma|soma|итого|合计|总计|合計|합계", re.I)
 
 
@@ -66,18 +68,20 @@ def to_records(rows: list[Row]) -> list[dict[str, str]]:
     if len(header.filled) > 1:
         # Exports that were joined, or made for printing, repeat their header.
         body = [row for row in body if row.cells != header.cells]
-    _check_shape(header, body)
+    _check_widths(header, body)
+    if body:
+        _check_edges(header, body)
     used = {index for row in (header, *body) for index, cell in enumerate(row.cells) if cell}
     check_size(len(body), len(used))
     columns = sorted(used)
-    names = field_names([header.cells[index] or f"column {index + 1}" for index in columns], header.place)
+    names = unique_names([header.cells[index] or f"column {index + 1}" for index in columns], header.place)
     return [dict(zip(names, map(row.cell, columns), strict=True)) for row in body]
 
 
-def field_names(headers: Iterable[str], place: str) -> list[str]:
+def unique_names(headers: Iterable[str], place: str, name_of: Callable[[str], str] = field_name) -> list[str]:
     written: dict[str, str] = {}
     for header in headers:
-        name = field_name(header)
+        name = name_of(header)
         if name in written:
             raise InputError(f'{place} has "{written[name]}" and "{header}", which would both be {name}. Rename one')
         written[name] = header
@@ -93,24 +97,27 @@ def _header_index(rows: list[Row]) -> int:
     top = rows[:MAX_PREAMBLE_ROWS]
     if all(len(row.filled) == 1 for row in top):
         return _lone_header_index(top)
-    header = next((index for index, row in enumerate(top) if not _is_caption(row)), 0)
-    if header and mostly_values(top[header].cells):
+    width = max(len(row.filled) for row in top)
+    header = next((index for index, row in enumerate(top) if not _is_caption(row, width)), 0)
+    if header and not _heads_a_table(top[header], top[header + 1 :]):
         return 0
     # Details in two columns, set apart from a wider table.
-    for index in range(header + 1, len(top)):
-        if len(top[index - 1].filled) > 2:
-            break
-        row = top[index]
-        if row.after_gap and len(row.filled) > 2 and not mostly_values(row.cells) and _is_narrow(top[header]):
-            return index
-    return header
+    wide = next((index for index, row in enumerate(top) if index >= header and len(row.filled) > 2), header)
+    is_set_apart = top[wide].after_gap and not mostly_values(top[wide].cells)
+    return wide if is_set_apart and _is_narrow(top[header]) else header
 
 
-def _is_caption(row: Row) -> bool:
+def _is_caption(row: Row, width: int) -> bool:
     """A title, a comment, or a detail such as `Exported:, today`."""
     first, *others = row.filled
     is_detail = len(others) == 1 and first.endswith(":") and not others[0].endswith(":")
-    return not others or is_detail or (first.startswith("# ") and not first.lower().startswith("# of"))
+    return not others or is_detail or (first.startswith("# ") and len(row.filled) < width)
+
+
+def _heads_a_table(row: Row, below: list[Row]) -> bool:
+    """False for an item of a one-column list that has a note beside it."""
+    is_followed = sum(len(other.filled) > 1 for other in below) * 2 > len(below)
+    return (row.after_gap or is_followed) and not mostly_values(row.cells)
 
 
 def _is_narrow(row: Row) -> bool:
@@ -120,17 +127,20 @@ def _is_narrow(row: Row) -> bool:
 
 def _lone_header_index(rows: list[Row]) -> int:
     """In a single column, only an empty row sets a title apart, and the same gap may follow the header."""
-    if len(rows) < 3 or not rows[1].after_gap or all(row.after_gap for row in rows[1:]):
+    gaps = [index for index, row in enumerate(rows) if index and row.after_gap]
+    if not gaps or (len(rows) > 3 and len(gaps) == len(rows) - 1):
         return 0
-    first, second = rows[0].filled[0], rows[1].filled[0]
-    if _is_value(second):
+    first, second, *rest = (row.filled[0] for row in (rows[0], *rows[gaps[0] :]))
+    if _is_value(second) or not rest:
         return 0
-    if _is_value(rows[2].filled[0]) or len(first.split()) > max(2, len(second.split())):
-        return 1
+    if _TITLE.search(first):
+        return gaps[0]
+    if gaps[0] > 1:
+        return 0
     raise InputError(f'either "{first}" or "{second}" could be its header. Delete the title or the empty row')
 
 
-def _check_shape(header: Row, body: list[Row]) -> None:
+def _check_widths(header: Row, body: list[Row]) -> None:
     width = len(header.cells)
     needed = max(index for index, cell in enumerate(header.cells, 1) if cell)
     for row in body:
@@ -139,8 +149,10 @@ def _check_shape(header: Row, body: list[Row]) -> None:
                 f"{row.place} has {len(row.cells)} cells, but the header on {header.place} has {width}. "
                 "Give each row a cell for every column, and put quotes around a value that holds the separator"
             )
-    if not body:
-        return
+
+
+def _check_edges(header: Row, body: list[Row]) -> None:
+    """A second header row, or a row of totals, would be carried out as an item."""
     first, last = body[0], body[-1]
     unnamed = [index for index, cell in enumerate(first.cells) if cell and not header.cells[index]]
     if any(any(first.cells[:index]) for index in unnamed) and not any(map(_is_value, first.cells)):
@@ -148,6 +160,9 @@ def _check_shape(header: Row, body: list[Row]) -> None:
             f"column {unnamed[-1] + 1} has no name on {header.place}, so {first.place} may be the real header. "
             "Keep one header row, with a name for every column"
         )
+    units = [index for index, cell in enumerate(first.cells) if cell]
+    if len(body) > 1 and all(_UNIT.fullmatch(first.cells[i]) and _is_value(body[1].cell(i)) for i in units):
+        raise InputError(f'{first.place} ("{first.filled[0]}") looks like a row of units, not an item. Delete it')
     label, *figures = last.filled
     if len(body) > 1 and _TOTAL.fullmatch(label.rstrip(": ")) and figures and all(map(_is_figure, figures)):
         raise InputError(f'{last.place} ("{label}") looks like a row of totals, not an item. Delete it')

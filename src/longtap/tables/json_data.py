@@ -2,18 +2,20 @@
 
 import json
 import math
-from typing import Any
+from functools import cache
+from typing import Any, cast
 
 from longtap.core.errors import InputError
+from longtap.core.names import field_name
 from longtap.core.values import Value
-from longtap.tables.grid import field_names
+from longtap.tables.grid import unique_names
 from longtap.tables.limits import MAX_CELLS, MAX_JSON_DEPTH, MAX_ROWS, check_limit, check_size
 
 _LEVELS = "levels of nesting"
 
 
 def read_json(text: str) -> Value:
-    return _Tidier().tidy(_load(text, first_line=1), "the top level", 0)
+    return _Tidier().tidy(_load(text, first_line=1))
 
 
 def read_json_lines(text: str) -> Value:
@@ -21,7 +23,7 @@ def read_json_lines(text: str) -> Value:
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     numbered = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     check_size(len(numbered), 0)
-    return _Tidier().tidy([_load(line, number) for number, line in numbered], "the top level", 0)
+    return _Tidier().tidy([_load(line, number) for number, line in numbered])
 
 
 class _Pairs(tuple[tuple[str, Any], ...]):
@@ -44,40 +46,44 @@ def _load(text: str, first_line: int) -> Any:
 class _Tidier:
     def __init__(self) -> None:
         self._values = 0
-        self._names: dict[tuple[str, ...], list[str]] = {}
+        self._field_names = cache(field_name)
 
-    def tidy(self, value: Any, place: str, depth: int) -> Any:
+    def tidy(self, value: Any, place: str = "", depth: int = 0, in_list: bool = False) -> Value:
         check_limit(depth, MAX_JSON_DEPTH, _LEVELS)
         if isinstance(value, _Pairs):
-            return self._object(value, place, depth)
+            return self._object(value, place, depth, in_list)
         if isinstance(value, list):
             return self._list(value, place, depth)
         if isinstance(value, float) and not math.isfinite(value):
-            raise InputError(f"{place} holds {value}, which JSON does not have. Write null or a number")
-        if isinstance(value, str) and not value.isascii() and value.encode(errors="ignore").decode() != value:
-            raise InputError(f"{place} holds half of a character (a lone surrogate)")
-        return value
+            raise InputError(f"{place or 'it'} holds {value}, which JSON does not have. Write null or a number")
+        if isinstance(value, str) and value.encode(errors="ignore").decode() != value:
+            raise InputError(f"{place or 'it'} holds half of a character (a lone surrogate)")
+        return cast(Value, value)
 
-    def _object(self, pairs: _Pairs, place: str, depth: int) -> dict[str, Any]:
+    def _object(self, pairs: _Pairs, place: str, depth: int, in_list: bool) -> dict[str, Value]:
         self._count(len(pairs))
-        keys = tuple(key for key, _ in pairs)
-        if keys not in self._names:
-            self._names[keys] = field_names(keys, place)
-        named = zip(self._names[keys], pairs, strict=True)
-        return {name: self.tidy(value, place if depth else name, depth + 1) for name, (_, value) in named}
+        # An object outside any list may be a look-up table, whose keys are data.
+        names = unique_names((key for key, _ in pairs), place or "it", self._field_names if in_list else str)
+        named = zip(names, pairs, strict=True)
+        return {name: self.tidy(value, _within(place, name), depth + 1, in_list) for name, (_, value) in named}
 
     def _list(self, values: list[Any], place: str, depth: int) -> list[Any]:
         check_limit(len(values), MAX_ROWS, "rows")
-        prefix = f"{place}, " if depth else ""
-        items = [self.tidy(value, f"{prefix}item {number}", depth + 1) for number, value in enumerate(values, 1)]
-        if not all(isinstance(item, dict) for item in items):
+        numbered = enumerate(values, 1)
+        items = [self.tidy(value, _within(place, f"item {n}"), depth + 1, in_list=True) for n, value in numbered]
+        records = [item for item in items if isinstance(item, dict)]
+        if len(records) < len(items):
             self._count(len(items))
             return items
         # Exports leave out what is null, and a table's rows all have the same columns.
-        blank = dict.fromkeys(name for item in items for name in item)
-        self._count(len(items) * len(blank) - sum(map(len, items)))
-        return [blank | item for item in items]
+        blank = dict.fromkeys(name for record in records for name in record)
+        self._count(len(records) * len(blank) - sum(map(len, records)))
+        return [blank | record for record in records]
 
     def _count(self, values: int) -> None:
         self._values += values
         check_limit(self._values, MAX_CELLS, "cells")
+
+
+def _within(place: str, part: str) -> str:
+    return f"{place}, {part}" if place else part

@@ -44,7 +44,7 @@ def _parse(data: bytes, suffix: str, sheet: str | None) -> Value:
         text = fenced[1]
     if not text.strip():
         raise InputError("it is empty")
-    if suffix in (".jsonl", ".ndjson"):
+    if suffix in (".jsonl", ".ndjson") and not re.match(r"\s*\[\s*\{", text):
         return read_json_lines(text)
     if suffix == ".json" or re.match(r'\s*(\[\s*)?\{\s*"', text):
         return read_json(text)

@@ -1,5 +1,6 @@
 """The rows of an xlsx workbook, as its cells show them."""
 
+import re
 import warnings
 import zlib
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from longtap.tables.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED
 
 # Empty cells cost time too, and a tiny file can place a cell millions of rows or columns away.
 _MAX_VISITED_CELLS = 5 * MAX_CELLS
+_NOTES_TITLE = re.compile(r"read ?me|notes?|about|info|instructions|cover|help", re.IGNORECASE)
 # openpyxl has no error of its own for a damaged file. SyntaxError is the base of the XML parsers' errors.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError, LookupError, ValueError, TypeError)
 
@@ -59,13 +61,14 @@ class _Workbook:
             if not named:
                 raise InputError(f'it has no sheet "{name}", only {_titles(sheets)}')
             return self._rows(named[0])
-        filled = {}
+        filled: dict[Any, list[Row]] = {}
         for sheet in sheets:
             if sheet.sheet_state == "visible" and (rows := self._rows(sheet)):
                 if not filled and sheet is self._book.active and _is_wide_table(rows):
                     return rows
                 filled[sheet] = rows
-        tables = [sheet for sheet, rows in filled.items() if len(rows) > 1] or list(filled)
+        tables = [sheet for sheet, rows in filled.items() if len(rows) > 1 and not _is_notes(sheet, rows)]
+        tables = tables or list(filled)
         if len(tables) > 1:
             fix = f'Add the name of one to the path, as in "FILE.xlsx#{tables[-1].title}"'
             raise InputError(f"the data could be on any of the sheets {_titles(tables)}. {fix}")
@@ -86,28 +89,30 @@ class _Workbook:
                 return clean_cell(unescape(cell.value).replace("\r\n", "\n"))
             return clean_cell(shown(cell.value, cell.number_format, self._book.epoch))
 
-        numbered = enumerate(_cells(sheet), 1)
-        rows = filled_rows(Row(f"row {number}", _trimmed(list(map(text, cells)))) for number, cells in numbered)
+        rows = filled_rows(Row(f"row {number}", _trimmed(list(map(text, cells)))) for number, cells in _cells(sheet))
         if valueless:
             self._refuse_uncomputed(sheet.title, valueless)
         return rows
 
     def _refuse_uncomputed(self, title: str, valueless: set[str]) -> None:
         """A script can write a formula without its result, which would otherwise read as an empty cell."""
-        for cells in _cells(self._open(data_only=False)[title]):
+        for _, cells in _cells(self._open(data_only=False)[title]):
             for cell in cells:
                 if cell.data_type == "f" and cell.coordinate in valueless:
                     fix = "Open the file in a spreadsheet program and save it"
                     raise InputError(f"cell {cell.coordinate} has a formula with no stored result. {fix}")
 
 
-def _cells(sheet: Any) -> Iterator[tuple[Any, ...]]:
+def _cells(sheet: Any) -> Iterator[tuple[int, tuple[Any, ...]]]:
+    """Numbered rows. Of a run of empty ones, only the first is given."""
     sheet.reset_dimensions()  # Some programs state too small a size, which would drop rows in silence.
-    visited = 0
-    for cells in sheet.iter_rows():
-        visited += max(len(cells), 4)
+    visited, above = 0, ()
+    for number, cells in enumerate(sheet.iter_rows(), 1):
+        visited += len(cells) or 4
         check_limit(visited, _MAX_VISITED_CELLS, "cells, counting empty ones")
-        yield cells
+        if cells or above:
+            yield number, cells
+        above = cells
 
 
 def _trimmed(cells: list[str]) -> list[str]:
@@ -118,6 +123,10 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 def _is_wide_table(rows: list[Row]) -> bool:
     return sum(len(row.filled) > 1 for row in rows) > 1
+
+
+def _is_notes(sheet: Any, rows: list[Row]) -> bool:
+    return _NOTES_TITLE.fullmatch(sheet.title) is not None and not _is_wide_table(rows)
 
 
 def _titles(sheets: list[Any]) -> str:

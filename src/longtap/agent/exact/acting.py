@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from longtap.agent.exact.locating import locate, reach, same_element
+from longtap.agent.exact.locating import locate, reach
 from longtap.agent.exact.stage import RefusedError, Stage
 from longtap.core.action import Action, ActionKind, Effect
 from longtap.core.command import Target
 from longtap.core.errors import StepError
 from longtap.core.matching import find
+from longtap.core.pointing import follow
 from longtap.core.readback import is_kept
 from longtap.core.roles import Purpose
 from longtap.core.screen import Element, Screen
@@ -92,7 +93,7 @@ async def confirm_checked(stage: Stage, box: Element, target: Target[str], wante
     before = stage.before[-1]
 
     def is_done(page: Screen) -> bool:
-        same = same_element(page, before, box) if box in before.elements else None
+        same = follow(before, page, box) if box in before.elements else None
         is_named = target.ordinal is None and (target.label or target.role)
         boxes = [same] if same else find(page, target, "check") if is_named else []
         # A ticked row may leave a filtered list, and a switch may ask for confirmation first.

@@ -13,7 +13,7 @@ from longtap.core.command import Target
 from longtap.core.errors import AmbiguousTargetError, StepError
 from longtap.core.layout import Layout, layout_of
 from longtap.core.matching import are_alike, find, find_indexes
-from longtap.core.pointing import find_again
+from longtap.core.pointing import find_again, follow
 from longtap.core.roles import Purpose
 from longtap.core.screen import Element, Screen
 from longtap.core.scrollers import WAYS, hides_more, origin_of, scroller_of, scrollers
@@ -71,7 +71,7 @@ async def reach(
             tried.add((element.ref, element.place))
             await _uncover(stage, page, element)
             # Finding it afresh could scroll it out of view again.
-            if (moved := same_element(await stage.whole(), page, element)) is None or moved.place != "visible":
+            if (moved := follow(page, await stage.whole(), element)) is None or moved.place != "visible":
                 continue
             element, page = moved, await stage.whole()
         if element.place == "covered":
@@ -84,12 +84,6 @@ async def reach(
             return element
         if not await stage.changes_by(deadline):
             raise StepError(obstacle)
-
-
-def same_element(now: Screen, earlier: Screen, element: Element) -> Element | None:
-    with suppress(StepError):
-        return find_again(earlier, now, Target(number=earlier.elements.index(element) + 1))
-    return None
 
 
 async def _uncover(stage: Stage, page: Screen, element: Element) -> None:

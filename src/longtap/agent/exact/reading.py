@@ -12,7 +12,7 @@ from longtap.core.command import Label, Target
 from longtap.core.errors import StepError
 from longtap.core.labelled import own_value, readings
 from longtap.core.layout import Layout, Node, layout_of
-from longtap.core.main_list import is_placeholder, main_list, says_empty
+from longtap.core.main_list import is_placeholder, main_list, is_evidently_empty
 from longtap.core.matching import find
 from longtap.core.records import Column, body_of, columns_of, find_header, record_of
 from longtap.core.rows import text_of
@@ -82,12 +82,12 @@ async def _read_rows(
         return main_list(layout_of(page), near, table=table)
 
     def is_ready(page: Screen) -> bool:
-        return not _is_loading(page) and bool(choose(page) or says_empty(layout_of(page)))
+        return not _is_loading(page) and bool(choose(page) or is_evidently_empty(layout_of(page), near))
 
     await seek(stage, is_ready, stage.patience)
     layout = layout_of(await stage.whole())
     if not (chosen := choose(layout.screen)):
-        if says_empty(layout):
+        if is_evidently_empty(layout, near):
             return []
         where = f" near {name_label(near)}" if near else ""
         raise StepError(f"Found no {'table' if table else 'list'}{where}. To get all the text, use read screen.")

@@ -68,7 +68,7 @@ class Activity:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._changed.wait(), min(deadline, *self._awaited.values()) - monotonic())
 
-    async def follow(self, cdp: CDPSession, main_frame: str, on_document: Callable[[str], None]) -> None:
+    async def follow(self, cdp: CDPSession, main_frame: str, on_document: Callable[[dict[str, Any]], None]) -> None:
         """Listen to one renderer: the tab's own, or that of a frame from another site."""
 
         def requested(event: dict[str, Any]) -> None:
@@ -89,7 +89,7 @@ class Activity:
             if event["frame"]["id"] == main_frame:
                 self._uncommitted = False
                 self._awaited = {key: limit for key, limit in self._awaited.items() if key in (main_frame, "tab")}
-            on_document(event["frame"]["id"])
+            on_document(event["frame"])
 
         def stayed(event: dict[str, Any]) -> None:
             self.finish(("requested", event["frameId"]))

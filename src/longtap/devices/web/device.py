@@ -18,7 +18,7 @@ from longtap.devices.web.browser import open_page
 from longtap.devices.web.capture import list_document, screenshot
 from longtap.devices.web.downloads import Downloads
 from longtap.devices.web.options import WebOptions
-from longtap.devices.web.session import Origin, Session, read_session, restore_session
+from longtap.devices.web.session import read_session, restore_session, take_session
 from longtap.devices.web.settling import Report, Settler, is_harmless
 from longtap.devices.web.tab import BlockedError, Tab
 from longtap.devices.web.tabs import Tabs
@@ -80,7 +80,10 @@ class WebDevice:
             raise InputError(str(error)) from error
         device._home = home or device._home
         async with _device_errors():
-            await restore_session(page, session)
+            # A browser that keeps its own state has newer data than any saved session.
+            if borrowed or not (options.profile or options.cdp):
+                await restore_session(page, session)
+                device._tabs.visited.update(each.origin for each in session.origins)
             await asyncio.gather(
                 device._tabs.install_hooks(everywhere=device._owns_browser), device._tabs.front.attach()
             )
@@ -138,22 +141,8 @@ class WebDevice:
 
     async def save_session(self) -> dict[str, Any]:
         """Plain data for `WebOptions.storage`. It holds logins, so keep it as private as a password."""
-        tab = self._tabs.front
         async with _device_errors():
-            session = Session(url=tab.page.url if tab.page.url.startswith(("http", "file:")) else "")
-            if self._owns_browser:
-                session.cookies = list(await tab.page.context.cookies())
-            elif self._tabs.visited:
-                # The rest of a person's own browser is none of the run's business.
-                sites = {origin.split("://")[1].rsplit(":", 1)[0] for origin in self._tabs.visited}
-                session.cookies = [
-                    cookie
-                    for cookie in await tab.page.context.cookies()
-                    if any(f".{site}".endswith(f".{cookie['domain'].lstrip('.')}") for site in sites)
-                ]
-            with suppress(BlockedError, DocumentGoneError):
-                origin = await tab.unless_blocked(tab.main.call(Origin | None, "storage"))  # type: ignore[arg-type]
-                session.origins = [origin] if origin and origin.origin.startswith("http") else []
+            session = await take_session(self._tabs.front, self._tabs.visited, whole_context=self._owns_browser)
         saved: dict[str, Any] = msgspec.to_builtins(session)
         return saved
 
@@ -170,8 +159,7 @@ class WebDevice:
         elif action.kind == "home":
             await navigation.go_to(tab, self._home)
         else:
-            current = tab.page.url if tab.page.url.startswith(("http", "file:")) else self._home
-            await navigation.go_to(tab, navigation.resolve(action.text, current, self._options.apps))
+            await navigation.go_to(tab, navigation.resolve(action.text, tab.address or self._home, self._options.apps))
 
     async def _carry_out(self, action: Action, send: Callable[[Tab], Awaitable[None]]) -> Effect:
         tab = self._tabs.front
@@ -240,13 +228,14 @@ class WebDevice:
         )
         self._captured = (tab, loads, None)
         tab.title, tab.size, tab.image = listing.title, listing.size, image or tab.image
+        location = tab.unreachable_url or listing.url
         notes = {"The screen is still moving.": self._moving, "A frame could not be read.": listing.unread_frames}
         return Screen(
-            app=navigation.app_at(listing.url, self._options.apps),
+            app=navigation.app_at(location, self._options.apps),
             size=listing.size,
             elements=tuple(listing.elements),
             groups=tuple(listing.groups),
-            location=listing.url,
+            location=location,
             title=listing.title,
             more=listing.more,
             whole=listing.whole,

@@ -4,11 +4,14 @@ import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import msgspec
 from playwright.async_api import BrowserContext, Error, Page, Route
 
 from longtap.core.errors import InputError
+from longtap.devices.web.tab import BlockedError, Tab
+from longtap.devices.web.world import DocumentGoneError
 
 VERSION = 1
 COOKIE_FILE = "longtap-session-cookies.json"
@@ -38,6 +41,25 @@ def read_session(data: object) -> Session:
     if session.version != VERSION:
         raise InputError(f"The saved browser session has version {session.version}, and this longtap reads {VERSION}.")
     return session
+
+
+async def take_session(tab: Tab, visited: set[str], *, whole_context: bool) -> Session:
+    """The state of the `visited` origins. The rest of a person's own browser is none of a run's business."""
+    context = tab.page.context
+    hosts = {f".{urlsplit(origin).hostname}" for origin in visited}
+    cookies = [
+        cookie
+        for cookie in await context.cookies()
+        if whole_context or any(host.endswith(f".{cookie['domain'].lstrip('.')}") for host in hosts)
+    ]
+    origins: dict[str, Origin] = {}
+    with suppress(BlockedError, DocumentGoneError):
+        origins = {each.origin: each for each in await tab.unless_blocked(tab.main.call(list[Origin], "storage"))}
+        if visited - origins.keys():
+            # Only now, because Playwright has to open a page for each origin that is not on screen.
+            state = await tab.unless_blocked(context.storage_state())
+            origins = {each.origin: each for each in msgspec.convert(state["origins"], list[Origin])} | origins
+    return Session(VERSION, tab.address, cookies, [each for each in origins.values() if each.origin in visited])
 
 
 async def restore_session(page: Page, session: Session) -> None:

@@ -29,6 +29,8 @@ class Tab:
         self.dialog: OpenDialog | None = None
         self.title = ""
         self.size = (0, 0)
+        self.unreachable_url = ""
+        """The address that failed, while the browser shows its error page."""
         self.image: bytes | None = None
         """The last screenshot, which stands in while a dialog keeps the page from drawing."""
         self.documents: dict[str, World] = {}
@@ -40,6 +42,12 @@ class Tab:
         self._blocked = asyncio.Event()
         self._unblocked = asyncio.Event()
         page.on("close", lambda _: self._blocked.set())
+
+    @property
+    def address(self) -> str:
+        """Where the tab is, or nothing on a blank page."""
+        url = self.unreachable_url or self.page.url
+        return url if url.startswith(("http", "file:")) else ""
 
     async def attach(self) -> None:
         # Shielded, because a dialog during the first load interrupts the caller and not the work.
@@ -129,8 +137,10 @@ class Tab:
                     return self._remote_sessions[frame][1]
         raise DocumentGoneError
 
-    def _on_document(self, frame_id: str) -> None:
+    def _on_document(self, frame: dict[str, Any]) -> None:
+        frame_id = frame["id"]
         if frame_id == self.main.frame_id:
+            self.unreachable_url = frame.get("unreachableUrl", "")
             self.main.forget()
             self.documents.clear()
             self._frames.clear()

@@ -10,7 +10,8 @@ function clearPoint(node) {
   for (const rect of rects.length ? rects : [drawnRect(element)]) {
     for (const [x, y] of pointsIn(intersect(rect, viewportRect()))) {
       const hit = elementAt(x, y);
-      if (!reaches(hit, element) && !(isText(node) && hit && showsThrough(hit, element))) continue;
+      const isCardLink = isText(node) && hit?.matches(CONTROL_SELECTOR) && showsThrough(hit, element);
+      if (!reaches(hit, element) && !isCardLink) continue;
       const control = closest(hit, (each) => each === element || each.matches(CONTROL_SELECTOR));
       if (control === element || control === element.control || !holds(element, control)) return [x, y];
       if (!element.control && element.matches?.(CONTROL_SELECTOR)) fallback ??= [x, y];

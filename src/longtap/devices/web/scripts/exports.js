@@ -4,9 +4,9 @@ const storedItems = (area) => Object.entries(window[area]).map(([name, value]) =
 
 function storage() {
   try {
-    return { origin: location.origin, localStorage: storedItems("localStorage"), sessionStorage: storedItems("sessionStorage") };
+    return [{ origin: location.origin, localStorage: storedItems("localStorage"), sessionStorage: storedItems("sessionStorage") }];
   } catch {
-    return null; // A blank, sandboxed or error page has no storage.
+    return []; // A blank, sandboxed or error page has no storage.
   }
 }
 

@@ -5,27 +5,37 @@
 const STRUCTURAL = new Set(["table", "list", "row", "cell", "header_cell", "dialog"]);
 const LINE_BREAK = Symbol("line break");
 
-/** The largest set of siblings that are built alike, as the rows or cards of a list are. */
+const styleOf = (element) => `${element.localName}.${element.classList[0] ?? ""}`;
+const partsOf = (element) => [...new Set([...element.children].map(styleOf))];
+const commonest = (items, key) => [...Map.groupBy(items, key).values()].reduce((most, each) => (each.length > most.length ? each : most), []);
+
+/** The siblings that are built alike, as the rows or cards of a list are. */
 function rowsAmong(elements) {
-  const alike = Map.groupBy(elements, (element) => `${element.localName} ${element.classList[0] ?? element.firstElementChild?.localName}`);
-  return [...alike.values()].reduce((most, each) => (each.length > most.length ? each : most), []);
+  const alike = commonest(elements, styleOf);
+  const shape = (element) => `${element.localName} ${partsOf(element)}`;
+  const usual = commonest(alike, shape);
+  if (!usual.length) return [];
+  const parts = partsOf(usual[0]);
+  const sharesPart = (element) => (parts.length ? partsOf(element).some((part) => parts.includes(part)) : usual.length * 2 > alike.length);
+  // A row may have a badge that the others lack, or differ in class alone, as "odd" and "even" do.
+  return elements.filter((element) =>
+    styleOf(element) === styleOf(usual[0]) ? sharesPart(element) : parts.length > 1 && shape(element) === shape(usual[0]),
+  );
 }
 
 /** Marks repeated siblings as rows, and says whether they make their parent a list. */
 function markRows(children) {
   const candidates = children.filter((child) => child.outer && !STRUCTURAL.has(child.kind) && !child.outer.matches("p, label, tbody, thead, fieldset"));
   if (candidates.length < 2) return false;
-  let rows = new Set(rowsAmong(candidates.map((child) => child.outer)));
-  const shape = (element) => `${element.localName} ${[...element.children].map((child) => child.localName)}`;
-  const shapes = new Set([...rows].map(shape));
-  // Rows of two kinds, such as "odd" and "even", differ in class alone.
-  rows = candidates.filter((child) => rows.has(child.outer) || (child.outer.firstElementChild && shapes.has(shape(child.outer))));
-  const named = rows[0].outer.classList.length > 0;
-  if (rows.length < (named ? 2 : 3) || shapes.size > Math.max(1, rows.length / 2 + (named ? 1 : 0))) return false;
-  if (rows.length * 2 <= children.length || rows.some(isFormLine)) return false;
-  for (const row of rows) {
+  const alike = new Set(rowsAmong(candidates.map((child) => child.outer)));
+  const rows = candidates.filter((child) => alike.has(child.outer));
+  if (rows.length < 2 || rows.length * 2 <= children.length || rows.some(isFormLine)) return false;
+  // Two bare blocks of text are more often a title and its caption.
+  if (rows.length === 2 && !rows[0].outer.classList.length && !rows.every((row) => row.children)) return false;
+  for (const [index, row] of children.entries()) {
+    if (!alike.has(row.outer)) continue;
     const isPlain = row.kind === "box" || row.kind === "line" || row.kind === "section";
-    children[children.indexOf(row)] = isPlain && row.node === row.outer
+    children[index] = isPlain && row.node === row.outer
       ? { ...row, kind: "row", children: row.kind === "line" ? [{ ...row, node: row.children[0].node }] : row.children }
       : { node: row.outer, kind: "row", rect: row.rect, children: [row] };
   }

@@ -18,7 +18,7 @@
   };
 
   const QUESTIONS = new Map([
-    ...["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"].map((type) => [type, "longtap:taps"]),
+    ...["click", "mousedown", "mouseup", "pointerdown", "pointerup"].map((type) => [type, "longtap:taps"]),
     ...["keydown", "keypress"].map((type) => [type, "longtap:keys"]),
   ]);
   const noteListener = (target, type) => {

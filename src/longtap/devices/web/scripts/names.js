@@ -126,7 +126,7 @@ function entryNames(element) {
   const before = column ? null : textBefore(element);
   const own = [hint, titleOf(element)];
   const names = before && !isCaption(before) && hint ? own : [column, before?.text, ...own];
-  const code = codeName(element);
+  const code = element.type === "search" ? "search" : codeName(element);
   return names.some(Boolean) ? [...names, element.getAttribute("name") && code] : [code];
 }
 

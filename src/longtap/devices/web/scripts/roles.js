@@ -85,7 +85,7 @@ function declaredRole(element) {
 function isTappable(element, style, parentCursor) {
   if (element === document.body || element === document.documentElement || element.control) return false;
   const points = style.cursor === "pointer" && parentCursor !== "pointer";
-  const listens = element.hasAttribute("onclick") || element.hasAttribute("ondblclick") || listensFor(element, "taps");
+  const listens = element.hasAttribute("onclick") || listensFor(element, "taps");
   if (!points && !listens && !element.draggable) return false;
   if (element.localName === "img" && !points && !listens) return false;
   if (!element.firstElementChild) return true;

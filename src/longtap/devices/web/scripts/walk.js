@@ -227,11 +227,14 @@ function drawnRect(element) {
   return rects.length ? rects.reduce(union) : NOWHERE;
 }
 
-/** Text stays readable under a clear part of its own card, such as a link stretched over it. */
+/** Text can be read under an element that draws nothing there, such as a link stretched over its card. */
 function showsThrough(hit, target) {
-  const style = getComputedStyle(hit);
-  const clear = style.opacity === "0" || (style.backgroundColor === "rgba(0, 0, 0, 0)" && style.backgroundImage === "none" && !PICTURES.has(hit.localName));
-  return clear && (hit.matches(CONTROL_SELECTOR) || holds(hit, target)) && !isInert(target) && holds(parentOf(parentOf(hit) ?? hit) ?? hit, target);
+  const paints = (element) => {
+    const { opacity, backgroundColor, backgroundImage, position } = getComputedStyle(element);
+    const opaque = backgroundColor !== "rgba(0, 0, 0, 0)" || backgroundImage !== "none" || PICTURES.has(element.localName);
+    return position === "fixed" || element.localName === "iframe" || (opaque && opacity !== "0");
+  };
+  return !isInert(target) && holds(closest(hit, (element) => holds(element, target) || paints(element)), target);
 }
 
 /** `view` is null for the top document. */

@@ -1,0 +1,49 @@
+import pytest
+
+from tests.support.browser import Response
+
+
+@pytest.mark.parametrize("button", ["Fetch", "Request", "Form", "Timer", "Toast"])
+async def test_the_outcome_of_a_save_is_on_screen_when_the_tap_returns(visit, site, button):
+    site.pages["/slow"] = Response("Saved", delay=1.2)
+    user = await visit("slow_save")
+    await user.do("tap", button)
+    assert "Saved" in await user.sees()
+    assert len(site.posts) == (button not in ("Timer", "Toast"))
+
+
+async def test_background_requests_are_not_waited_for(visit, site):
+    site.pages.update({"/hang": Response(delay=120), "/tick": Response(delay=0.1)})
+    user = await visit("polling")
+    await user.do("tap", "Tap")
+    screen = await user.device.observe()
+    assert ([e.label for e in screen.elements], screen.notes) == (["Tapped"], ())
+
+
+async def test_a_page_that_never_rests_is_reported(visit):
+    user = await visit("restless")
+    await user.do("tap", "Tap")
+    assert (await user.device.observe()).notes == ("The screen is still moving.",)
+
+
+async def test_harmless_needs_evidence(visit):
+    user = await visit("effects")
+    harmless = []
+    for label in ("Unfold", "Fetch", "Store", "Cookie", "Later", "Link", "Scripted link"):
+        assert (await user.do("home")).harmless
+        if (await user.do("tap", label)).harmless:
+            harmless.append(label)
+    assert harmless == ["Unfold", "Link"]
+    assert (await user.do("type", "Card", "1")).harmless
+    assert not (await user.do("tap", "Pay")).harmless
+
+
+async def test_waiting_for_a_change(visit):
+    device = (await visit("form")).device
+    await device.observe()
+    assert not await device.wait_for_change(0.1)
+    await device.page.evaluate("setTimeout(() => document.body.append('New'), 100)")
+    assert await device.wait_for_change(30)
+    await device.observe()
+    await device.page.evaluate("setTimeout(() => (location = 'text.html'), 100)")
+    assert await device.wait_for_change(30)
