@@ -27,7 +27,9 @@ class Phone:
                 groups.append(Group(f"row{slot}", "row", Box(0, max(top, 0), 400, min(top + ROW, HEIGHT)), 0))
                 parts = [("text", name, 0, top), ("button", "Delete", 300, top + 25), ("text", "mobile", 0, top + 50)]
                 elements += [
-                    Element(f"{slot}.{y - top}", role, label, Box(x, max(y, 0), x + 90, min(y + 50, HEIGHT)), group=slot)
+                    Element(
+                        f"{slot}.{y - top}", role, label, Box(x, max(y, 0), x + 90, min(y + 50, HEIGHT)), group=slot
+                    )
                     for role, label, x, y in parts
                     if -50 < y < HEIGHT
                 ]

@@ -81,7 +81,9 @@ async def test_check_changes_only_what_differs_and_makes_sure(visit, stored):
 
 async def test_choose_works_every_kind_of_choice(visit, stored):
     run = await visit("controls.html")
-    await run('choose "large" in "Size"', 'choose "No" in "Rush"', 'choose "Pear" in "Fruit"', 'choose "Porto" in "Town"')
+    await run(
+        'choose "large" in "Size"', 'choose "No" in "Rush"', 'choose "Pear" in "Fruit"', 'choose "Porto" in "Town"'
+    )
     assert stored == [["size", "Large"], ["rush", "n"], ["fruit", "Pear"], ["town", "Porto"]]
     with pytest.raises(StepError, match='offers "Small", "Large", "Large tall"'):
         await run('choose "Huge" in "Size"')

@@ -30,7 +30,11 @@ async def test_fields_with_rules_of_their_own(visit):
     assert (await user.do("type", "Day", "2031-12-24")).typed == "2031-12-24"
     assert (await user.do("type", "PIN", "s3cret")).typed == "s3cret"
     assert set((await user.find("PIN")).value) == {"•"}
-    for label, text, why in (("Day", "soon", "such as 2031"), ("Fixed", "x", "read-only"), ("Save", "x", "not a field")):
+    for label, text, why in (
+        ("Day", "soon", "such as 2031"),
+        ("Fixed", "x", "read-only"),
+        ("Save", "x", "not a field"),
+    ):
         with pytest.raises(StepError, match=why):
             await user.do("type", label, text)
     assert (await user.find("Day")).value == "2031-12-24"
@@ -96,7 +100,9 @@ async def test_a_phone_sized_page_is_tapped_in_the_right_place(visit):
     assert await user.title() == "55"
 
 
-@pytest.mark.parametrize(("text", "keys"), [("ctrl + A", "Control+a"), ("page down", "PageDown"), ("Shift++", "Shift++")])
+@pytest.mark.parametrize(
+    ("text", "keys"), [("ctrl + A", "Control+a"), ("page down", "PageDown"), ("Shift++", "Shift++")]
+)
 def test_keys_as_people_write_them(text, keys):
     assert chord(text) == keys
 

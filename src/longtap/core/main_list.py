@@ -8,8 +8,8 @@ from longtap.core.anchors import find_anchors
 from longtap.core.command import Label
 from longtap.core.layout import Layout, Node, are_level
 from longtap.core.roles import INPUT_ROLES
-from longtap.core.screen import Element
 from longtap.core.rows import header_of, rows_of, text_of
+from longtap.core.screen import Element
 from longtap.core.words import fold
 
 _EMPTINESS = re.compile(
@@ -54,7 +54,9 @@ def _says_empty(elements: Iterable[Element]) -> bool:
 def _introduces_nothing(layout: Layout, anchor: int) -> bool:
     rest = range(anchor + 1, len(layout.elements))
     under = [layout.elements[i] for i in takewhile(lambda index: not _is_rival_title(layout, anchor, index), rest)]
-    is_bare = layout.elements[anchor].role == "heading" and all(e.is_control and e.role not in ("link", "item") for e in under)
+    is_bare = layout.elements[anchor].role == "heading" and all(
+        e.is_control and e.role not in ("link", "item") for e in under
+    )
     return is_bare or _says_empty(under[:3])
 
 

@@ -23,7 +23,11 @@ def find_again(shown: Screen, now: Screen, target: Target[str]) -> Element:
 def follow(earlier: Screen, now: Screen, element: Element) -> Element | None:
     """The same element after a scroll or a tap, even if the page has rebuilt it or given its node to another row."""
     old = earlier.elements.index(element)
-    same = [now.elements[new] for new, other in enumerate(now.elements) if other.label == element.label and _is_same(earlier, old, now, new)]
+    same = [
+        now.elements[new]
+        for new, other in enumerate(now.elements)
+        if other.label == element.label and _is_same(earlier, old, now, new)
+    ]
     kept = [other for other in same if other.ref == element.ref] or (same if _row_words(earlier, old) else [])
     return kept[0] if len(kept) == 1 else None
 

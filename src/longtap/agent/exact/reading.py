@@ -12,7 +12,7 @@ from longtap.core.command import Label, Target
 from longtap.core.errors import StepError
 from longtap.core.labelled import own_value, readings
 from longtap.core.layout import Layout, Node, layout_of
-from longtap.core.main_list import is_placeholder, main_list, is_evidently_empty
+from longtap.core.main_list import is_evidently_empty, is_placeholder, main_list
 from longtap.core.matching import find
 from longtap.core.records import Column, body_of, columns_of, find_header, record_of
 from longtap.core.rows import text_of
