@@ -13,7 +13,10 @@ from tests.support.shop import FORM, people
 
 PASSWORD = 'Tr0ub4dor "&3/é'
 ECHO = """<form action=/echo><label>Password <input name=pw type=password></label><button>Go</button></form>"""
-ECHOED = "<p id=p style='font-size:40px'></p><script>document.title = p.innerText = 'You said ' + new URLSearchParams(location.search).get('pw')</script>"
+ECHOED = (
+    "<p id=p style='font-size:40px'></p>"
+    "<script>document.title = p.innerText = 'You said ' + new URLSearchParams(location.search).get('pw')</script>"
+)
 
 
 def stored_bytes(home):
@@ -49,7 +52,12 @@ def test_a_secret_that_a_page_echoes_is_in_nothing_sent_or_stored(shop, stand_in
 
 def test_a_secret_that_is_a_common_word_works_and_resumes(shop, run_steps, home):
     shop.pages["/new"] = FORM
-    program = 'for each person in people:\n    open "/new"\n    type "{WORD} {person.name}" into "Name"\n    tap button "Save"\n    expect new "button {person.name}"'
+    program = """for each person in people:
+    open "/new"
+    type "{WORD} {person.name}" into "Name"
+    tap button "Save"
+    expect new "button {person.name}"
+"""
     secrets, limit = {"WORD": "button"}, longtap.Settings(longtap.Limits(actions=1))
     assert run_steps(program, data={"people": people(2)}, secrets=secrets, settings=limit).status == "paused"
     assert longtap.resume(secrets=secrets, settings=longtap.Settings()).status == "done"

@@ -113,7 +113,8 @@ def test_unreadable_replies_are_sent_back_and_then_fail(stand_in, run_steps, rep
 
 def test_two_matches_go_to_the_model_or_fail_naming_both(shop, stand_in, run_steps):
     shop.pages["/"] = "".join(
-        f"<form method=post action=/save><p>{name}</p><input type=hidden name=name value={name}><button>Pick</button></form>"
+        f"<form method=post action=/save><p>{name}</p>"
+        f"<input type=hidden name=name value={name}><button>Pick</button></form>"
         for name in ("Ana", "Bo")
     )
     alone = run_steps('tap "Pick"')
@@ -124,7 +125,7 @@ def test_two_matches_go_to_the_model_or_fail_naming_both(shop, stand_in, run_ste
 
 
 POP_UP = """<dialog id=news><p>Subscribe!</p><button onclick=news.close()>Not now</button></dialog>
-<script>document.querySelector('[name=city]').oninput = () => { if (!window.seen) news.showModal(); seen = true }</script>"""
+<script>document.forms[0].city.oninput = (e) => e.target.value == 'Porto' && news.showModal()</script>"""
 FORGETFUL = """<script>document.querySelector('[name=city]').oninput = () => {
 if (!window.seen) document.querySelector('[name=name]').value = ''; seen = true }</script>"""
 EXACT = 'type "Ana" into "Name"\ntype "Porto" into "City"\ntap "Save"\nexpect new "Porto"'

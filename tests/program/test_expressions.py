@@ -78,8 +78,10 @@ def test_number_reads_what_people_write(written, amount):
         ("len", "no value"), ("rows.append(1)", "no function"), ("(lambda: 1)()", "only a function"),
         ("'{0.real}'.format(1)", "no format method"), ("(x := 1)", "cannot use"), ("1e999", "at most"),
         ("9 ** 9 ** 9", "too large"), ("range(10 ** 9)", "at most"), ("zfill('', 10 ** 9)", "at most"),
-        ("[[[0] * 999] * 999] * 999", "more work"), ("[1 for a in range(9999) for b in range(9999) if false]", "more work"),
-        ("replace(zfill('', 9999), '0', zfill('', 9999))", "at most"), ("join(range(9999), zfill('', 9999))", "at most"),
+        ("[[[0] * 999] * 999] * 999", "more work"),
+        ("[1 for a in range(9999) for b in range(9999) if false]", "more work"),
+        ("replace(zfill('', 9999), '0', zfill('', 9999))", "at most"),
+        ("join(range(9999), zfill('', 9999))", "at most"),
     ],
 )  # fmt: skip
 def test_what_cannot_be_done_fails_and_says_why(source, reason):

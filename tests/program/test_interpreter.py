@@ -162,7 +162,9 @@ def test_an_unanswered_event_comes_again_and_a_refused_result_changes_nothing():
     ],
 )
 def test_a_failed_item_names_its_step_and_can_be_skipped(line, reason):
-    interpreter = start(f"define f(x):\n  if {{x == 'a'}}:\n    {line}\n  did {{x}}\nfor each v in vs:\n  call f(v)", vs=["a", "b"])  # fmt: skip
+    interpreter = start(
+        f"define f(x):\n  if {{x == 'a'}}:\n    {line}\n  did {{x}}\nfor each v in vs:\n  call f(v)", vs=["a", "b"]
+    )
     with pytest.raises(StepError, match=reason):
         performed(interpreter, [False])
     assert (interpreter.step.id, interpreter.item.value) == ("1.1.1", "a")
@@ -181,7 +183,9 @@ def test_skipping_a_condition_that_failed_skips_its_otherwise_too():
 
 def test_what_is_saved_per_step_does_not_grow_with_the_job():
     interpreter = start("for each row in rows:\n  append {row} to done", rows=[{"n": "x" * 20}] * 2000)
-    sizes = [len(msgspec.json.encode((interpreter.cursor, interpreter.scope.take_changes()))) for _ in events(interpreter)]  # fmt: skip
+    sizes = [
+        len(msgspec.json.encode((interpreter.cursor, interpreter.scope.take_changes()))) for _ in events(interpreter)
+    ]
     assert len(interpreter.scope.variables["done"]) == 2000
     assert max(sizes[1:]) < 300
 

@@ -98,7 +98,8 @@ def test_words_that_look_like_keywords_do_not_change_a_header():
         ('do tap "Save" twice', Open(text('tap "Save" twice'))),
         ("do {item}", Open(text(Expr("item")))),
         ('click the "Save" button', Command("tap", target=Target(Label(text("Save")), "button"))),
-        ('tap last dropdown near containing "x"', Command("tap", target=Target(None, "select", -1, Label(text("x"), True)))),
+        ('tap last dropdown near containing "x"',
+         Command("tap", target=Target(None, "select", -1, Label(text("x"), True)))),
         ("press '{a} it's \\n'", Command("press", text("{a} it's \\n"))),
         (r'press "{{a}} \"b\"\n C:\temp #1"', Command("press", text('{a} "b"\n C:\\temp #1'))),
         ('press "{row["a}"]}}}"', Command("press", text(Expr('row["a}"]'), "}"))),
@@ -205,8 +206,10 @@ def test_input_past_a_limit_is_refused_and_the_limit_named(source):
 
 
 PIECES = [
-    *["tap", "type", "into", "near", "expect", "new", "if", "otherwise", "for each", "in", "while", "repeat", "times", "define", "call", "return", "set", "to", "do"],
-    *["append", "read", "list", "of", "wait", "is", "not", "shown", "button", "second", "answer", "break", "x", "f", "f(", "lambda", "for", "İ", "ſ", "٣", "²", "1", "007", "1e999"],
+    *["tap", "type", "into", "near", "expect", "new", "if", "otherwise", "for each", "in", "while", "repeat"],
+    *["times", "define", "call", "return", "set", "to", "do"],
+    *["append", "read", "list", "of", "wait", "is", "not", "shown", "button", "second", "answer", "break"],
+    *["x", "f", "f(", "lambda", "for", "İ", "ſ", "٣", "²", "1", "007", "1e999"],
     *"\"'“”‘{}[]():,.#\\\t\n\0\ud800=*-", "->", '"a"', "{x}", "{x.y}", "{f(x)}", "[12]", "\n  ", ":\n  ",
 ]  # fmt: skip
 SOUP = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(["", " ", " "])).map("".join), max_size=12)

@@ -44,7 +44,8 @@ def marked_program(program: Program, current: Step, budget: int | None = None) -
 def variable_lines(variables: Mapping[str, Value], secrets: Secrets, wanted: str, budget: int) -> list[str]:
     """Variables that the text `wanted` names come first and whole. Of other lists, only the shape is shown."""
     named = set(re.findall(r"\w+", wanted))
-    lines, unlisted = [], []
+    lines: list[str] = []
+    unlisted = []
     for name in sorted(variables, key=lambda name: name not in named):
         if name in secrets.values:
             line = f"{name} is a secret: write {{{name}}}"
@@ -75,7 +76,8 @@ def shape(value: Value, secrets: Secrets, rows: int = SAMPLE_ROWS) -> str:
 def _whole(value: Value, secrets: Secrets) -> str:
     if not isinstance(value, list):
         return _json(value, secrets, LONGEST_NAMED_VALUE)
-    shown, room = [], LONGEST_NAMED_VALUE
+    shown: list[str] = []
+    room = LONGEST_NAMED_VALUE
     # A model that is gathering a list needs its end, to know where it has got to.
     for item in reversed(value):
         text = _json(item, secrets, LONGEST_VALUE)

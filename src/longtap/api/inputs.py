@@ -13,6 +13,7 @@ from longtap.core.secrets import Secrets
 from longtap.core.values import Value
 from longtap.program import ProgramError, check, needs_model, parse
 from longtap.program.syntax import Program
+from longtap.tables import decode_text, read_data
 
 Task: TypeAlias = str | os.PathLike[str] | Program
 Data: TypeAlias = Mapping[str, object]
@@ -40,13 +41,13 @@ def _looks_like_a_file(task: str) -> bool:
 
 
 def read_program(path: Path) -> Program:
-    from longtap.tables.reading import _decode
-
     try:
-        with path.open("rb") as file:
-            return parse(_decode(file.read(LARGEST_PROGRAM_FILE)))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        with path.expanduser().open("rb") as file:
+            # The parser refuses far less than this, so the cut never passes for a whole program.
+            text = decode_text(file.read(LARGEST_PROGRAM_FILE))
+    except (OSError, InputError) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from error
+    return parse(text)
 
 
 def read_variables(data: Data | None, variables: Data | None, secrets: Secrets) -> dict[str, Value]:
@@ -66,11 +67,7 @@ def read_variables(data: Data | None, variables: Data | None, secrets: Secrets) 
 
 
 def _read_table(source: object) -> object:
-    if not isinstance(source, str | os.PathLike):
-        return source
-    from longtap.tables import read_data
-
-    return read_data(Path(source))
+    return read_data(Path(source)) if isinstance(source, str | os.PathLike) else source
 
 
 def read_secrets(given: SecretsGiven) -> Secrets:

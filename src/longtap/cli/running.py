@@ -94,9 +94,8 @@ def demo(show: o.Show = False, as_json: o.Json = False) -> None:
     from longtap import sandbox
     from longtap.cli.watching import finish, watch
 
-    say(
-        f"This is the program. All of its steps are exact, so it uses no model.\n\n{sandbox.DEMO_PROGRAM.read_text('utf-8')}"
-    )
+    say("This is the program. All of its steps are exact, so it uses no model.\n")
+    say(sandbox.DEMO_PROGRAM.read_text("utf-8"))
     phone = longtap.Sandbox(show=show)
     result = watch(
         lambda progress, stop: longtap.arun(

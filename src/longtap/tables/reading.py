@@ -39,7 +39,7 @@ def _parse(data: bytes, suffix: str, sheet: str | None) -> Value:
         return to_records(workbook_rows(data, sheet))
     if data.startswith(_OFFICE_BINARY):
         raise InputError("it is an old .xls workbook, or has a password. Save it as a plain .xlsx")
-    text = _decode(data)
+    text = decode_text(data)
     if fenced := _CODE_FENCE.fullmatch(text):
         text = fenced[1]
     if not text.strip():
@@ -53,14 +53,14 @@ def _parse(data: bytes, suffix: str, sheet: str | None) -> Value:
     return to_records(filled_rows(delimited_rows(text, "\t" if suffix == ".tsv" else None)))
 
 
-def _decode(data: bytes) -> str:
+def decode_text(data: bytes) -> str:
     import chardet
 
     found = chardet.detect(
         data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_FILE_BYTES, prefer_superset=True
     )
     if found["encoding"] is None:
-        raise InputError(f"{_NOT_A_TABLE}, but a binary file")
+        raise InputError("it is a binary file, not text")
     try:
         return data.decode(found["encoding"])
     except UnicodeError as error:
