@@ -69,7 +69,8 @@ class Runner:
     def _begin(self, item: Item) -> None:
         self.journal.position = Position(item.step, item.key)
         self.journal.add(ItemBegan(item))
-        self.session.watch.forget()
+        if item.index:
+            self.session.watch.forget()
 
     def _reason_to_pause(self) -> str | None:
         most = self.session.settings.limits.actions
