@@ -115,7 +115,10 @@ function columnName(element) {
   return isHeadings && headings.cells.length > 1 ? textIn(headings.cells[cell.cellIndex]) : "";
 }
 
-const tiedName = (element) => [...(element.labels ?? [])].map((label) => textIn(label, (node) => node.matches("button"))).find(Boolean);
+const labelPicture = (label) => squeeze(label.querySelector("img[alt]:not(button *)")?.alt);
+const tiedName = (element) =>
+  [...(element.labels ?? [])].map((label) => textIn(label, (node) => node.matches("button"))).find(Boolean) ??
+  [...(element.labels ?? [])].map(labelPicture).find(Boolean);
 const titleOf = (element) => squeeze(element.getAttribute("title"));
 
 function entryNames(element) {
