@@ -189,3 +189,15 @@ def test_a_models_pointer_does_not_follow_a_recycled_node(target):
     assert find_again(shown, shown, target).label == "Delete"
     with pytest.raises(StepError, match="no longer there"):
         find_again(shown, sketch(listing(row("Bread", button("Delete")))), target)
+
+
+def test_the_lines_of_a_form_are_not_other_cards():
+    lines = (box(line(caption, field(caption))) for caption in ("Type:", "Owner:"))
+    screen = sketch(box(line("Draft", button("Confirm")), field(ref="title"), *lines))
+    assert refs(screen, role="field", near="Confirm", ordinal=1, purpose="type") == ["title"]
+
+
+def test_a_list_of_errors_is_near_its_own_field_only():
+    screen = sketch(section(box(listing(row(text("Required", "error"))), field("Name")), field("Phone")))
+    assert refs(screen, "Required", near="Name") == ["error"]
+    assert refs(screen, "Required", near="Phone") == []

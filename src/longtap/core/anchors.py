@@ -6,6 +6,7 @@ from enum import IntEnum
 from longtap.core.command import Label
 from longtap.core.layout import Layout, Node, are_aligned, are_level
 from longtap.core.page_text import shown_value
+from longtap.core.roles import INPUT_ROLES
 from longtap.core.screen import Element
 from longtap.core.words import bare, fold, join, matches
 
@@ -41,9 +42,25 @@ def near(layout: Layout, label: Label[str], candidates: Collection[int], at_leas
         return []
     anchors = find_anchors(layout, label)
     search = _Search(layout, anchors, set(candidates), at_least)
+    named = (anchor for anchor in anchors if _answers_to(layout.elements[anchor], label))
     reached = [result for anchor in anchors if (result := search.around(anchor))]
+    remarks = [index for anchor in named for index in _remarks_on(layout, anchor) if index in candidates]
+    if not reached and len(remarks) >= at_least:
+        return remarks
     closest = min((reach for reach, _ in reached), default=None)
     return sorted({index for reach, found in reached if reach == closest for index in found})
+
+
+def _remarks_on(layout: Layout, index: int) -> list[int]:
+    """The words that share a box with one input and no other. Forms often mark their errors up as a list's rows."""
+    element = layout.elements[index]
+    if element.role not in INPUT_ROLES or element.group is None or layout.groups[element.group].kind != "box":
+        return []
+    others = [other for other in layout.members[element.group] if other != index]
+    is_plain = all(
+        layout.elements[other].role == "text" and layout.enclosing(other, "cell") is None for other in others
+    )
+    return others if is_plain else []
 
 
 def _answers_to(element: Element, label: Label[str]) -> bool:
@@ -110,7 +127,8 @@ class _Search:
             elif held:
                 own = [index for index in held if self._foreign_row(index, path) is None]
                 # A control that each row has is not to be taken from a toolbar because a toast names the row.
-                if len(own) < len(held) and reach is not Reach.OWN_ROW:
+                rows = {row for index in held if (row := self._foreign_row(index, path)) is not None}
+                if reach is not Reach.OWN_ROW and rows and not (own and all(map(self._is_form_line, rows))):
                     return None
                 if len(own := self._beside(anchor, scope, own)) >= self._at_least:
                     return reach, own
@@ -126,6 +144,15 @@ class _Search:
     def _foreign_row(self, index: int, path: list[int]) -> int | None:
         row = self._layout.row_of(index)
         return None if row in path else row
+
+    def _is_form_line(self, row: int) -> bool:
+        """Whether it only looks like a card, being a caption such as "Type:" and the input that this names."""
+        caption, *rest = self._layout.inside(row)
+        return (
+            self._layout.groups[row].kind == "box"
+            and caption.label.rstrip(" *").endswith((":", "："))
+            and any(other.role in INPUT_ROLES and bare(other.label) == bare(caption.label) for other in rest)
+        )
 
     def _is_rival(self, index: int, path: list[int]) -> bool:
         """Whether it lies in a list that has a row of the anchor's own."""

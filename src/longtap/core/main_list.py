@@ -152,9 +152,14 @@ def _near(layout: Layout, label: Label[str], containers: list[Node]) -> list[Nod
 def _around(layout: Layout, anchor: int, containers: list[Node]) -> list[Node]:
     """The list that the anchor introduces, or else the one that it is in."""
     title = layout.elements[anchor]
-    for scope in (*layout.around(anchor), None):
-        if scope in containers and (_kind(layout, scope) in ("table", "list") or layout.row_of(anchor) is not None):
+    path, row = layout.around(anchor), layout.row_of(anchor)
+    owner = next((node for node in path if node in containers and row in rows_of(layout, node)), None)
+    for scope in (*path, None):
+        if scope in containers and (_kind(layout, scope) in ("table", "list") or row is not None):
             return [scope]
+        # What other rows hold, such as a pager's own table in the last one, is not introduced by this row.
+        if owner is not None and row is not None and scope == layout.groups[row].parent:
+            return [owner]
         rivals = [
             index for index in layout.members[scope] if index != anchor and _is_rival_title(layout, anchor, index)
         ]
