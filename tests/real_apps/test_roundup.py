@@ -10,9 +10,10 @@ def test_files_issues(roundup, run_job):
 
     run_job("roundup-add.steps", roundup, issues=issues)
 
+    # A browser sends a form's line breaks as CRLF.
+    notes = [issue.pop("note").replace("\n", "\r\n") for issue in issues]
     assert roundup.issues() == [
-        {"title": issue["title"], "priority": issue["priority"], "status": "unread", "notes": [issue["note"]]}
-        for issue in issues
+        {**issue, "status": "unread", "notes": [note]} for issue, note in zip(issues, notes, strict=True)
     ]
 
 
