@@ -6,6 +6,7 @@ import pytest
 
 from longtap.core.action import Action
 from longtap.core.errors import StepError
+from longtap.devices.web import WebDevice, WebOptions
 from tests.support.browser import Response
 
 
@@ -42,12 +43,16 @@ async def test_an_alert_during_load(visit):
     assert await user.sees() == ["Loaded"]
 
 
-async def test_an_alert_while_a_new_tab_loads(visit):
-    user = await visit("dialogs")
-    await user.do("tap", "Greeting")
-    assert await user.sees() == ["Welcome", "OK"]
-    await user.do("tap", "OK")
-    assert await user.sees() == ["Loaded"]
+async def test_an_alert_while_a_new_tab_loads(site, as_user):
+    # In a borrowed context, Playwright may dismiss the alert before it announces the tab.
+    user = as_user(await WebDevice.launch(WebOptions(url=f"{site.url}/dialogs.html")))
+    try:
+        await user.do("tap", "Greeting")
+        assert await user.sees() == ["Welcome", "OK"]
+        await user.do("tap", "OK")
+        assert await user.sees() == ["Loaded"]
+    finally:
+        await user.device.close()
 
 
 @pytest.mark.parametrize("leave", [("tap", "Leave"), ("open", None, "/form.html")])

@@ -153,3 +153,13 @@ async def test_an_inner_scroller_moves_by_itself(visit):
 async def test_half_a_surrogate_pair_is_readable(show):
     device = await show(r"<p id=p></p><script>p.textContent = 'cut \ud83d \\ud83d'</script>")
     assert (await device.observe()).elements[0].label == "cut \ufffd \\ud83d"
+
+
+async def test_a_menu_with_one_listener_has_separate_options_but_a_card_is_one_item(show):
+    device = await show(
+        '<div onclick=""><div>Apple</div><div>Pear</div></div><hr>'
+        '<div style="cursor: pointer"><div>Red</div><div>Green</div><div>Blue</div></div><hr>'
+        '<div onclick=""><div style="font-weight: bold">Tea</div><div>In stock</div></div>'
+    )
+    labels = [element.label for element in (await device.observe()).elements]
+    assert labels == ["Apple", "Pear", "Red", "Green", "Blue", "Tea In stock"]

@@ -152,6 +152,7 @@ class WebDevice:
         await self._resources.aclose()
 
     async def _send(self, tab: Tab, action: Action) -> None:
+        await tab.attach()
         if action.kind in INPUTS:
             await INPUTS[action.kind](tab, action)
         elif action.kind == "back":
@@ -167,12 +168,13 @@ class WebDevice:
 
         async def send_and_settle() -> None:
             nonlocal report, typed
-            await tab.attach()
             try:
                 await asyncio.wait_for(send(tab), NAVIGATION_LIMIT)
             except TimeoutError as error:
                 await tab.main.cdp.send("Page.stopLoading")
                 raise StepError(f"The page did not answer within {NAVIGATION_LIMIT:.0f} seconds.") from error
+            # A tab that opened with a dialog can be attached to only once that is answered.
+            await tab.attach()
             report = await self._settler.settle(tab, action)
             if action.kind == "type":
                 with suppress(RefusedError, DocumentGoneError):

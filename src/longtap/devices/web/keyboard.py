@@ -55,15 +55,19 @@ async def type_text(tab: Tab, action: Action) -> None:
 
 async def typed_text(tab: Tab, action: Action) -> str | None:
     """What the field that was last typed into holds, or None if it has left the page."""
-    return await tab.world_of(pointer.ref_of(action)).call(str | None, "typedText")  # type: ignore[arg-type]
+    return await tab.world_of(pointer.ref_of(action)).call(str | None, "typedText")
 
 
 async def _replace(tab: Tab, world: World, ref: str, text: str, *, key_by_key: bool) -> Field:
     field = await world.call(Field, "selectContent", ref)
     text = re.sub(r"\r\n?|\n", "\n" if field.multiline else " ", text)
+    if "\n" in text:
+        # After inserting a line break into an editor's paragraphs, Chromium leaves the caret short of the end.
+        await _send(tab, _insert(text))
+        return field
     if not field.empty and (key_by_key or not text):
         await _send(tab, _stroke("Backspace", 8))
-    # The last character is always a real key, for autocompletes that wake on one.
+    # The last character is a real key, for autocompletes that wake on one.
     for part in text if key_by_key else ():
         await _send(tab, _enter(part))
     if text and not key_by_key:

@@ -137,13 +137,17 @@ async def upload(tab: Tab, action: Action) -> None:
     if not file.is_file():
         raise StepError(f"There is no file {file} to upload.")
     spot = await aim(tab, action)
-    if action.element and await (world := tab.world_of(ref_of(action))).call(bool, "isFileInput", ref_of(action)):
-        await world.send("DOM.setFileInputFiles", files=[str(file)], objectId=await world.handle(ref_of(action)))
-        return
+    if action.element:
+        ref = action.element.ref
+        world = tab.world_of(ref)
+        if await world.call(bool, "isFileInput", ref):
+            await world.send("DOM.setFileInputFiles", files=[str(file)], objectId=await world.handle(ref))
+            return
     try:
         async with tab.page.expect_file_chooser(timeout=CHOOSER_LIMIT * 1000) as opening:
-            # Playwright's own click is ordered after its switching on of the interception.
-            await tab.page.mouse.click(*spot)
+            # Playwright does not wait for its interception to begin, and input can overtake it. A script cannot.
+            await tab.page.evaluate("0")
+            await click(tab, spot)
     except PlaywrightTimeoutError as error:
         raise RefusedError("did not ask for a file when tapped") from error
     await (await opening.value).set_files(file)

@@ -1,12 +1,16 @@
 """Our scripts inside one document, in an isolated world that the page's own scripts cannot reach."""
 
 import json
+from collections.abc import Hashable
 from functools import cache
 from importlib.resources import files
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 import msgspec
 from playwright.async_api import CDPSession, Error
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeForm
 
 T = TypeVar("T")
 
@@ -59,10 +63,11 @@ class World:
         """The frame has a new document."""
         self._context = None
 
-    async def call(self, result: type[T], function: str, *arguments: object) -> T:
+    async def call(self, result: "TypeForm[T]", function: str, *arguments: object) -> T:
         """Call one of the functions in exports.js."""
         call = f"longtap.call({json.dumps(function)}, {msgspec.json.encode(arguments).decode()})"
-        answer = _decoder(result).decode((await self._evaluate(call, awaitPromise=True))["value"])
+        reply = await self._evaluate(call, awaitPromise=True)
+        answer = _decoder(cast(Hashable, result)).decode(reply["value"])
         if answer.refusal:
             raise RefusedError(answer.refusal)
         value: T = answer.value

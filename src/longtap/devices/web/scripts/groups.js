@@ -47,14 +47,22 @@ const isFormLine = (piece) => ENTRIES.has(piece.role) || (piece.outer.querySelec
 /** Joins text that is split by markup alone, as in "Buy <mark>mi</mark>lk". */
 function joinTouching(run) {
   const joined = [];
+  const append = (to, { raw, rect, place }, end) => {
+    Object.assign(to, { raw: to.raw + raw, rect: union(to.rect, rect), lastRect: end.rect, lastNode: end.node });
+    if (place === "visible") to.place = place;
+  };
   for (const piece of run) {
     const last = joined.at(-1);
     const bothText = last?.raw !== undefined && piece.raw !== undefined && last.role === piece.role;
     const sameParent = bothText && last.lastNode.parentNode === piece.node.parentNode;
     const touches = bothText && !/[\s:]$/.test(last.raw) && !/^\s/.test(piece.raw) && Math.abs(piece.rect.left - last.lastRect.right) < 1;
     if (sameParent || touches) {
-      Object.assign(last, { raw: last.raw + piece.raw, rect: union(last.rect, piece.rect), lastRect: piece.rect, lastNode: piece.node });
-      if (piece.place === "visible") last.place = "visible";
+      const splitsWord = !sameParent && /\p{L}$/u.test(last.raw) && /^\p{L}/u.test(piece.raw);
+      append(last, piece, piece);
+      // Markup that ends within a word is a highlight, so it does not end the text before it either.
+      const before = joined.at(-2);
+      const runsOn = splitsWord && before?.raw !== undefined && before.lastNode.parentNode === piece.node.parentNode;
+      if (runsOn) append(before, joined.pop(), piece);
     } else joined.push(piece.raw === undefined ? piece : Object.assign(piece, { lastRect: piece.rect, lastNode: piece.node }));
   }
   return joined.filter((piece) => piece.raw === undefined || (piece.label = squeeze(piece.raw)));

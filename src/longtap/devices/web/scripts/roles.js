@@ -92,9 +92,18 @@ function isTappable(element, style, parentCursor) {
   if (["table", "list", "dialog"].includes(groupKindOf(element)) || element.querySelector("tr, li, form, iframe, [role=row]")) return false;
   const inner = element.querySelector(CONTROL_SELECTOR);
   if (inner && squeeze(inner.textContent) === squeeze(element.textContent)) return false;
+  if (!element.draggable && groupKindOf(element) !== "row" && holdsChoices(element)) return false;
   if (points || groupKindOf(element) === "row") return heightOf(rectOf(element)) < innerHeight * 0.8;
   if (inner || element.textContent.length > 200 || rowsAmong([...element.children]).length > 2) return false;
   return ![...element.children].some((child) => listensFor(child, "taps") || getComputedStyle(child).cursor === "pointer");
+}
+
+/** Whether an element holds options to pick from: lines that are drawn alike, as a title and its caption are not. */
+function holdsChoices(element) {
+  const lines = [...element.children];
+  const look = (line) => ["fontSize", "fontWeight", "color"].map((property) => getComputedStyle(line)[property]).join();
+  const follows = (line, index) => rectOf(line).top >= rectOf(lines[index]).bottom - 1 && look(line) === look(lines[index]);
+  return lines.length > 1 && lines.every((line) => hasWords(line.textContent)) && lines.slice(1).every(follows) && rowsAmong(lines).length === lines.length;
 }
 
 const isDisabled = (element) => element.matches(":disabled") || Boolean(element.closest("[aria-disabled=true]"));
