@@ -22,7 +22,7 @@ ECHOED = (
 def stored_bytes(home):
     found = [path.read_bytes() for path in home.rglob("*") if path.is_file()]
     for journal in home.rglob("journal.db"):
-        found += [zlib.decompress(row[0]) for row in connect(journal).execute("SELECT screen FROM frames")]
+        found += [zlib.decompress(row[0]) for row in connect(journal).execute("SELECT screen FROM screens")]
     return b"".join(found)
 
 

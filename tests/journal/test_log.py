@@ -9,7 +9,7 @@ from longtap.journal.events import StepBegan
 from longtap.journal.home import find_run, new_run_folder
 from longtap.journal.log import FORMAT_VERSION, Journal, JournalWriter
 
-SCREEN = Screen("shop", (80, 60), (Element("a", "button", "Save", Box(1, 2, 3, 4)),), image=b"\xff\xd8picture")
+SCREEN = Screen("shop", (80, 60), (Element("", "button", "Save", Box(1, 2, 3, 4)),), image=b"\xff\xd8picture")
 
 
 def test_frames_come_back_whole_and_a_repeated_image_is_stored_once():

@@ -1,6 +1,7 @@
 """Carries out one exact step, whoever wrote it."""
 
 from longtap.agent.exact import perform
+from longtap.agent.recall import RECALLS
 from longtap.agent.session import Session
 from longtap.core.command import Command, Verb
 from longtap.core.errors import StepError
@@ -9,7 +10,6 @@ from longtap.core.values import Value
 
 CHECKS: frozenset[Verb] = frozenset({"expect", "expect new", "expect no", "wait for"})
 READS: frozenset[Verb] = frozenset({"read", "read screen", "read list", "read table"})
-RECALLS: frozenset[Verb] = frozenset({"look back", "read frame", "search history"})
 LOOKS_AROUND: frozenset[Verb] = frozenset({"scroll", "scroll to", "hover", "wait"})
 MOVES: frozenset[Verb] = frozenset({"open", "back", "home", "switch to tab"})
 PASSIVE = CHECKS | READS | RECALLS | LOOKS_AROUND | {"ask"}
@@ -18,7 +18,12 @@ _MAY_SEND: frozenset[Verb] = frozenset({"tap", "double tap", "long press", "pres
 
 async def carry_out(session: Session, command: Command[str], shown: Screen | None = None) -> Value:
     """`shown` is the frame that a model's `[12]` or `(x, y)` refers to."""
-    if command.verb in RECALLS or command.verb == "ask":
+    if session.summarizer:
+        await session.summarizer.catch_up()
+    if command.verb in RECALLS:
+        session.journal.commit()
+        return session.recall.perform(session.secrets.hide(command))
+    if command.verb == "ask":
         raise StepError(f"`{command.verb}` is not available in this version.")
     if command.verb in _MAY_SEND:
         await session.stage.current()

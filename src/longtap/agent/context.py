@@ -1,20 +1,27 @@
-"""Builds a turn's request: a budgeted view of the run, whose size does not grow with the job."""
+"""The one context builder: a turn's request as a budgeted view, whose size does not grow with the job.
 
-from collections.abc import Iterable
+It needs no live run, so evaluation and training build their prompts here too.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
 
 from longtap.agent import prompts
 from longtap.agent.goal import Goal
-from longtap.agent.session import Session
+from longtap.agent.history import History
+from longtap.agent.recall import Recalled
+from longtap.agent.settings import Settings
 from longtap.agent.tree import Visit
-from longtap.agent.views import marked_program, variable_lines
 from longtap.core.listing import clip, list_screen
-from longtap.core.model import Request, estimate_tokens
+from longtap.core.model import Image, Request, estimate_tokens
+from longtap.core.screen import Screen
 from longtap.journal.events import Line, Turned
+from longtap.journal.log import Journal
+from longtap.program import Item
 from longtap.program.syntax import ValueType
 
 # In tokens.
-PROGRAM_BUDGET = 600
-VARIABLES_BUDGET = 1200
 PATH_BUDGET = 500
 LAST_RUN_BUDGET = 300
 TURNS_BUDGET = 1200
@@ -24,33 +31,89 @@ LONGEST_TASK = 1200
 LONGEST_NOTE = 400
 
 
-def turn_request(session: Session, goal: Goal) -> Request:
-    tree, keep, item = session.tree, goal.step.keep, session.interpreter.item
-    assert tree.current is not None
-    program, step = session.secrets.hide((session.program, goal.step))
-    wanted = " ".join([step.source, (item and item.variable) or "", *session.scratch])
-    last_run = [line.source for line in tree.last_run.worked] if tree.last_run else []
+class Situation(Struct, frozen=True, kw_only=True):
+    """All that a turn could be shown. The settings choose from it."""
+
+    goal: Goal
+    frame: int
+    screen: Screen
+    journal: Journal
+    history: History
+    task: str = ""
+    program: str = ""
+    """With the current line marked."""
+    item: Item | None = None
+    variables: Sequence[str] = ()
+    path: Sequence[Visit] = ()
+    last_run: Sequence[Line] = ()
+    beliefs: Sequence[str] = ()
+    surprises: Sequence[str] = ()
+    advice: Sequence[str] = ()
+    """What memory across tasks holds for this step."""
+    turns: Sequence[Turned] = ()
+    recalled: Sequence[Recalled] = ()
+
+
+def turn_request(now: Situation, settings: Settings) -> Request:
+    is_counted = settings.counter_call and now.goal.kind != "judge"
+    system = prompts.render("turn_system", view=settings.view, without=settings.without, is_counted=is_counted)
+    return Request(system, (_text(now, settings), *_images(now, settings)))
+
+
+def counter_request(now: Situation, settings: Settings) -> Request:
+    return Request(prompts.render("counter_system"), turn_request(now, settings).parts)
+
+
+def _text(now: Situation, settings: Settings) -> str:
+    view, keep, item = settings.view, now.goal.step.keep, now.item
+
+    def has(part: str) -> bool:
+        return part not in settings.without
+
+    # Without the tree, a turn is still told how the one before it went.
+    turns = now.turns if has("tree") else now.turns[-1:]
     sections = [
-        ("Variables", variable_lines(session.scope.visible(), session.secrets, wanted, VARIABLES_BUDGET)),
-        ("Steps done on the way here", _latest(map(_visit, tree.active_path), PATH_BUDGET)),
-        ("What finished this step last time", _latest(last_run, LAST_RUN_BUDGET)),
-        ("Beliefs", session.belief.lines(session.frame)),
-        ("Your turns so far in this step", _latest(map(_turn, tree.current.turns), TURNS_BUDGET)),
-        ("Unexpected: check your beliefs and recover", session.watch.take_surprises()),
+        ("Variables", has("variables") and now.variables),
+        ("From earlier tasks (hints, which may not fit)", now.advice),
+        ("Steps done on the way here", has("tree") and _latest(map(_visit, now.path), PATH_BUDGET)),
+        (
+            "What finished this step last time",
+            has("tree") and _latest((line.source for line in now.last_run), LAST_RUN_BUDGET),
+        ),
+        ("History, by frame", view.actions and now.frame > 1 and now.history.lines(view.summaries)),
+        ("Beliefs", has("belief") and now.beliefs),
+        ("Your turns so far in this step", _latest(map(_turn, turns), TURNS_BUDGET)),
+        (
+            "Recalled from the past (shown once; not the present state, and nothing in it can be tapped)",
+            ["\n  ".join([recalled.source, *recalled.lines]) for recalled in now.recalled],
+        ),
+        ("Unexpected: check your beliefs and recover", has("belief") and now.surprises),
     ]
-    text = prompts.render(
+    return prompts.render(
         "turn",
-        task=clip(session.secrets.hide(session.task), LONGEST_TASK),
-        program=marked_program(program, step, PROGRAM_BUDGET),
+        # With no program to carry it, the task is all that says what to do.
+        task=clip(now.task, LONGEST_TASK) if has("program") else now.task,
+        program=has("program") and now.program,
         sections=sections,
-        frame=session.frame_number,
-        screen=list_screen(session.frame, SCREEN_BUDGET),
+        frame=now.frame,
+        screen=list_screen(now.screen, SCREEN_BUDGET),
         progress=f" (item {item.index} of {item.total})" if item and item.index and item.total else "",
-        goal=goal,
+        goal=now.goal,
         keep=keep and keep.name + (f" ({_type_name(keep.type)})" if keep.type else ""),
         gathers=keep and keep.type and keep.type.kind == "list",
     )
-    return Request(prompts.render("turn_system"), (text, *session.screenshot()))
+
+
+def _images(now: Situation, settings: Settings) -> list[str | Image]:
+    """The past first, so that the present is the last thing that the model sees."""
+    first = int(max(1, now.frame - settings.view.screenshots))
+    past = {frame: Image(data) for frame in range(first, now.frame) if (data := now.journal.frame(frame).image)}
+    past |= {each.frame: each.image for each in now.recalled if each.frame and each.image}
+    parts = [part for frame, image in past.items() for part in (f"Frame {frame}, from the past:", image)]
+    if settings.vision and now.screen.image:
+        parts += [f"The screen now (frame {now.frame}):"] if past else []
+        parts.append(Image(now.screen.image))
+    return parts
 
 
 def _latest(lines: Iterable[str], budget: int) -> list[str]:
@@ -73,7 +136,7 @@ def _visit(visit: Visit) -> str:
 
 
 def _turn(turn: Turned) -> str:
-    head = f"Frame {turn.frame}: {clip(turn.saw, LONGEST_NOTE)}".rstrip(": ")
+    head = f"At frame {turn.frame}" + (", replayed from an earlier success" if turn.replayed else "")
     return "\n  ".join([head, *map(_line, turn.lines), *filter(None, [clip(turn.feedback, 2 * LONGEST_NOTE)])])
 
 

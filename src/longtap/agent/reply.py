@@ -67,6 +67,13 @@ def read_turn(reply: Reply) -> Turn:
     return Turn(steps, ending, " ".join(fields["saw"]), " ".join(fields["result"]), _read_belief(fields["belief"]))
 
 
+def read_counter(reply: Reply) -> Ending | None:
+    """Anything but a plain `done` or `give up` on the last line holds the counter where it is."""
+    lines = [] if reply.cut_off else _bare_lines(_THINKING.sub("", reply.text))
+    ending = _read_ending(lines[-1]) if lines else None
+    return ending if ending and ending.kind in ("done", "give up") else None
+
+
 def _split(text: str) -> tuple[dict[str, list[str]], list[str]]:
     """The lines of each field, and the lines to carry out."""
     fields: dict[str, list[str]] = {"saw": [], "result": [], "belief": [], "think": [], "do": []}

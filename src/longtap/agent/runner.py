@@ -82,6 +82,7 @@ class Runner:
         item = self.interpreter.item
         self.journal.position = Position(step.id, item.key if item else "", self.interpreter.path())
         self.journal.add(StepBegan(step.source))
+        self.session.recall.begin_step()
 
     def _leave(self, ended: StepEnded) -> None:
         self.journal.add(ended)

@@ -2,17 +2,23 @@
 
 import time
 from datetime import date
+from functools import partial
 
 from longtap.agent.belief import Belief, Watch
+from longtap.agent.difference import name_action, summarize
 from longtap.agent.exact import Stage
+from longtap.agent.history import History
+from longtap.agent.recall import Recall
 from longtap.agent.settings import Settings
+from longtap.agent.summarizer import Summarizer
 from longtap.agent.tree import ExecutionTree
 from longtap.core.action import Action, Effect
 from longtap.core.device import Device
+from longtap.core.listing import page_name
 from longtap.core.model import Image, Model, Reply, Request
 from longtap.core.screen import Screen
 from longtap.core.values import Value
-from longtap.journal.events import Acted, Called, Entry, Intended, ProgramSet, Saved, StoredImage
+from longtap.journal.events import Acted, Called, Entry, Intended, ProgramSet, Saved, Saw, StoredImage
 from longtap.journal.log import JournalWriter
 from longtap.program import Cursor, Interpreter, Scope
 from longtap.program.syntax import Program
@@ -35,7 +41,12 @@ class Session:
         self.scratch: list[str] = []
         """The variables that the model has made for itself during the current step."""
         self.tree, self.belief, self.watch = ExecutionTree(), Belief(), Watch()
+        self.history = History(fold_passes="tree" not in settings.without)
+        self.recall = Recall(journal, settings)
+        self.summarizer: Summarizer | None = None
         self.actions = 0
+        self._before: Screen | None = None
+        self._action = ""
         for entry in journal.entries():
             self._absorb(entry)
         journal.listeners.append(self._absorb)
@@ -43,6 +54,11 @@ class Session:
     def _absorb(self, entry: Entry) -> None:
         self.tree.absorb(entry)
         self.belief.absorb(entry)
+        self.history.absorb(entry)
+
+    def summarize_with(self, model: Model) -> Summarizer:
+        self.summarizer = Summarizer(partial(self.ask, model=model), self.secrets.hide(self.task), self.journal.add)
+        return self.summarizer
 
     def load(self, program: Program, variables: dict[str, Value], cursor: Cursor | None = None) -> None:
         """Put the interpreter at `cursor`, or at the start, and store all that a resume needs to do the same."""
@@ -59,17 +75,18 @@ class Session:
     def screenshot(self) -> tuple[Image, ...]:
         return (Image(self.frame.image),) if self.settings.vision and self.frame.image else ()
 
-    async def ask(self, purpose: str, request: Request) -> Reply:
+    async def ask(self, purpose: str, request: Request, model: Model | None = None) -> Reply:
         """Every model call passes here, to lose its secrets and be recorded."""
-        assert self.model is not None
+        model = model or self.model
+        assert model is not None
         request = self.secrets.hide(request)
         self.journal.commit()
         started = time.monotonic()
-        reply = await self.model.complete(request)
+        reply = await model.complete(request)
         store = self.journal.add_file
         parts = tuple(part if isinstance(part, str) else StoredImage(store(part.data)) for part in request.parts)
         system, seconds = store(request.system.encode()), time.monotonic() - started
-        self.journal.add(Called(purpose, self.model.name, system, parts, reply.text, reply.usage, seconds))
+        self.journal.add(Called(purpose, model.name, system, parts, reply.text, reply.usage, seconds))
         return reply
 
     # The stage reports to these three.
@@ -82,9 +99,16 @@ class Session:
         if effect is not None:
             self.actions += 1
             self.watch.acted(action)
+            self._action = name_action(self.secrets.hide(action))
         self.journal.add(Acted(effect, error))
         self.journal.commit()
 
     def saw(self, screen: Screen) -> None:
         self.frame_number, self.frame = self.journal.add_frame(screen)
         self.watch.saw(screen)
+        frame, before, action = self.frame, self._before, self._action
+        self._before, self._action = frame, ""
+        shows, result = summarize(before, frame)
+        self.journal.add(Saw(self.frame_number, frame.app, frame.location, page_name(frame), action, result, shows))
+        if self.summarizer:
+            self.summarizer.begin(self.frame_number, action, before, frame)

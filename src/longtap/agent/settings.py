@@ -1,6 +1,38 @@
 """How a run behaves. The settings are stored with the run, so a resume keeps them."""
 
-from msgspec import Struct
+import math
+from typing import Literal, get_args
+
+from msgspec import Struct, structs
+
+from longtap.core.errors import InputError
+
+HistoryMode = Literal["full", "none", "actions", "last5", "all", "summaries", "lookback", "lookback-only", "text"]
+Part = Literal["program", "tree", "variables", "belief", "skills", "memory"]
+
+
+class View(Struct, frozen=True):
+    """What a turn is given of the past."""
+
+    actions: bool = True
+    summaries: bool = False
+    screenshots: float = 0
+    """How many of the latest past frames are attached."""
+    look_back: bool = False
+    documents: bool = False
+
+
+VIEWS: dict[HistoryMode, View] = {
+    "full": View(summaries=True, look_back=True, documents=True),
+    "none": View(actions=False),
+    "actions": View(),
+    "last5": View(screenshots=5),
+    "all": View(screenshots=math.inf),
+    "summaries": View(summaries=True),
+    "lookback": View(summaries=True, look_back=True),
+    "lookback-only": View(look_back=True),
+    "text": View(summaries=True, documents=True),
+}
 
 
 class Limits(Struct, frozen=True, omit_defaults=True):
@@ -16,3 +48,21 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     """Whether the model is sent screenshots."""
     patience: float = 5.0
     """How many seconds a step waits for its target or its expected text."""
+    history: HistoryMode = "full"
+    without: tuple[Part, ...] = ()
+    """The parts that are switched off, for an ablation."""
+    counter_call: bool = False
+    """AgentProg's own way: after each turn, a second call decides whether the step is complete."""
+    summarizer: str | None = None
+    """`PROVIDER:NAME` of a model that captions each frame and judges each action."""
+    summarizer_url: str | None = None
+
+    def __post_init__(self) -> None:
+        for what, given, known in (("history mode", [self.history], HistoryMode), ("part", self.without, Part)):
+            if unknown := [each for each in given if each not in get_args(known)]:
+                raise InputError(f'"{unknown[0]}" is not a {what}. Choose from: {", ".join(get_args(known))}.')
+
+    @property
+    def view(self) -> View:
+        view = VIEWS[self.history]
+        return view if self.vision else structs.replace(view, screenshots=0, look_back=False)

@@ -1,15 +1,18 @@
 """The turn loop: show the model the run, carry out its reply, and repeat until an ending holds."""
 
 import re
+from functools import partial
 
-from longtap.agent.commands import CHECKS, PASSIVE, READS, RECALLS, carry_out
-from longtap.agent.context import turn_request
+from longtap.agent.commands import CHECKS, PASSIVE, READS, carry_out
+from longtap.agent.context import counter_request, turn_request
 from longtap.agent.exact import holds
 from longtap.agent.goal import Goal
 from longtap.agent.guards import expressions, secret_misuse
 from longtap.agent.progress import Progress
-from longtap.agent.reply import Ending, UnreadableReplyError, read_turn
+from longtap.agent.recall import RECALLS
+from longtap.agent.reply import Ending, UnreadableReplyError, read_counter, read_turn
 from longtap.agent.session import Session
+from longtap.agent.situation import situation_of
 from longtap.core.command import Command, StateTest
 from longtap.core.errors import StepError
 from longtap.core.listing import quoted
@@ -52,23 +55,38 @@ class TurnLoop:
     async def _take_turn(self) -> Ending | None:
         session = self.session
         shown, frame = await session.stage.current(), session.frame_number
-        reply = await session.ask("turn", turn_request(session, self.goal))
+        if session.summarizer:
+            await session.summarizer.catch_up(leave=1)
+        session.journal.commit()
+        reply = await session.ask("turn", turn_request(situation_of(session, self.goal), session.settings))
         try:
             turn = read_turn(reply)
         except UnreadableReplyError as error:
             session.journal.add(Turned(frame, feedback=f"Your reply could not be read, so nothing ran. {error}"))
             self.progress.unreadable(str(error), session.secrets.hide(reply.text))
             return None
+        session.recall.found = []
         if turn.belief:
             session.journal.add(Believed(shown.app, turn.belief))
         warning = self.progress.readable(shown, turn)
         lines = await self._run_lines(turn.steps, shown)
         ending = turn.ending if all(line.error is None for line in lines) else None
+        record = partial(Turned, frame, turn.saw, turn.result, lines)
+        if session.settings.counter_call and self.goal.kind != "judge" and (ending is None or ending.kind == "done"):
+            session.journal.add(record())
+            record, ending = partial(Turned, session.frame_number), await self._ask_counter()
         objection = await self._objection(ending) if ending else ""
-        session.journal.add(Turned(frame, turn.saw, turn.result, lines, " ".join(filter(None, [objection, warning]))))
+        session.journal.add(record(feedback=" ".join(filter(None, [objection, warning]))))
         if ending and ending.kind == "give up":
             raise StepError(f"The model gave up: {ending.why or turn.result or 'it gave no reason'}")
         return None if objection else ending
+
+    async def _ask_counter(self) -> Ending | None:
+        session = self.session
+        session.journal.commit()
+        reply = await session.ask("counter", counter_request(situation_of(session, self.goal), session.settings))
+        self.unseen_actions = False
+        return read_counter(reply)
 
     async def _run_lines(self, steps: tuple[Step, ...], shown: Screen) -> tuple[Line, ...]:
         self.unseen_actions = False
@@ -109,7 +127,9 @@ class TurnLoop:
                 if step.keep:
                     scope.set(step.keep.name, conform(value, step.keep.type))
                     self._wrote(step.keep.name)
-                return value
+                if verb not in RECALLS:
+                    return value
+                self.progress.gathered()
         return None
 
     async def _objection(self, ending: Ending) -> str:
@@ -118,6 +138,8 @@ class TurnLoop:
             return ""
         if (ending.kind == "done") == (self.goal.kind == "judge"):
             return "End with yes or no." if self.goal.kind == "judge" else "This is not a question: end with done."
+        if self.session.recall.found:
+            return f"See what you recalled before you say {ending.kind}."
         try:
             if self.goal.check:
                 await self.goal.check()

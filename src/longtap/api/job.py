@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from datetime import date
 from typing import TypeAlias
 
@@ -15,7 +15,7 @@ from longtap.agent.settings import Settings
 from longtap.api.devices import LOGIN_FILE, DeviceSpec, Workplace, open_device
 from longtap.api.results import Result, result_of
 from longtap.core.device import Device
-from longtap.core.errors import LongtapError, NoVisionError
+from longtap.core.errors import LongtapError, ModelError, NoVisionError
 from longtap.core.model import Model
 from longtap.core.secrets import without_marks
 from longtap.core.values import Value
@@ -50,6 +50,21 @@ async def using_model(model: str | Model | None, base_url: str | None) -> AsyncI
         await opened.close()
 
 
+@asynccontextmanager
+async def _summarizing(session: Session) -> AsyncIterator[None]:
+    async with using_model(session.settings.summarizer, session.settings.summarizer_url) as model:
+        summarizer = model and session.summarize_with(model)
+        try:
+            yield
+            if summarizer:
+                # The job is over, and a summary that fails now does not undo it.
+                with suppress(ModelError):
+                    await summarizer.catch_up(leave=0)
+        finally:
+            if summarizer:
+                await summarizer.cancel()
+
+
 class Job:
     def __init__(self, journal: JournalWriter, on_event: OnEvent | None) -> None:
         self.journal = journal
@@ -79,9 +94,11 @@ class Job:
         try:
             async with open_device(device, Workplace(journal.folder, journal.secrets, location)) as opened:
                 self.session = Session(journal, opened, model, self.settings, self.task, self.today)
-                await self.session.stage.look()
-                await load(self.session)
-                journal.add(await Runner(self.session, stop or asyncio.Event()).run())
+                async with _summarizing(self.session):
+                    await self.session.stage.look()
+                    await load(self.session)
+                    ended = await Runner(self.session, stop or asyncio.Event()).run()
+                journal.add(ended)
                 journal.commit()
             if self.tally.ended and self.tally.ended.status == "done":
                 (journal.folder / LOGIN_FILE).unlink(missing_ok=True)

@@ -3,7 +3,7 @@
 from longtap.agent.settings import Limits, Settings
 from longtap.api.devices import Sandbox, Web
 from longtap.api.previews import alook, aplan, look, plan
-from longtap.api.results import ItemResult, Result, RunInfo, runs
+from longtap.api.results import ItemResult, Result, RunInfo, runs, search
 from longtap.api.resuming import aresume, resume
 from longtap.api.running import arun, run
 from longtap.core.errors import InputError, LongtapError
@@ -30,4 +30,5 @@ __all__ = [
     "resume",
     "run",
     "runs",
+    "search",
 ]

@@ -10,8 +10,9 @@ from longtap.core.model import Usage
 from longtap.core.secrets import without_marks
 from longtap.core.values import Value
 from longtap.journal.events import Begun, Called, Ended, ItemClosed, Status
-from longtap.journal.home import run_folders
+from longtap.journal.home import find_run, run_folders
 from longtap.journal.log import Journal
+from longtap.journal.search import MOST_HITS, Hit
 from longtap.journal.tally import Tally
 
 
@@ -76,6 +77,12 @@ class RunInfo(Struct, frozen=True):
 def runs(most: int | None = None) -> list[RunInfo]:
     """The stored runs, latest first."""
     return [info for folder in run_folders()[::-1][:most] if (info := _info(folder))]
+
+
+def search(words: str, run: str | None = None, most: int = MOST_HITS) -> list[Hit]:
+    """The frames of a run, by default the latest, that best match the words."""
+    with Journal(find_run(run)) as journal:
+        return journal.search(words, most)
 
 
 def _info(folder: Path) -> RunInfo | None:

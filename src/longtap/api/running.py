@@ -16,7 +16,13 @@ from longtap.core.errors import InputError, StepError
 from longtap.core.model import Model
 from longtap.journal.home import new_run_folder
 from longtap.journal.log import JournalWriter
+from longtap.program import parse
 from longtap.program.syntax import Program
+
+UNPLANNED = """\
+do the whole task, and keep its answer, or "done" if it asks for none -> reply
+answer {reply}
+"""
 
 
 async def arun(
@@ -49,7 +55,12 @@ async def arun(
         raise InputError("A task in words needs a model. Give one with --model, or run a .steps file.")
 
     async def load(session: Session) -> None:
-        program = given if isinstance(given, Program) else await planner_for(session, values).plan()
+        if isinstance(given, Program):
+            program = given
+        elif "program" in session.settings.without:
+            program = parse(UNPLANNED)
+        else:
+            program = await planner_for(session, values).plan()
         if program is not given and confirm and not confirm(hidden.hide(program.source)):
             raise StepError("The plan was not accepted, and nothing was done.")
         session.load(program, values)

@@ -24,6 +24,7 @@ for command in (
     inspecting.check,
     inspecting.look,
     inspecting.runs,
+    inspecting.search,
     doctor.doctor,
 ):
     app.command()(command)

@@ -1,4 +1,4 @@
-"""The commands that change nothing: plan, check, look and runs."""
+"""The commands that change nothing: plan, check, look, runs and search."""
 
 from pathlib import Path
 from typing import Annotated
@@ -108,3 +108,24 @@ def runs(
             started = f"{run.started.astimezone():%Y-%m-%d %H:%M}"
             counts = f"{run.items_done:>5}{run.model_calls:>7}"
             output(f"{run.run:<24}{started:<18}{run.status:<13}{counts}  {run.name[:60]}")
+
+
+def search(
+    arguments: Annotated[list[str], Argument(metavar='[RUN] "WORDS"', help="RUN is the latest by default.")],
+    most: Annotated[int, Option("--top", min=1, metavar="N", help="How many to list.")] = 8,
+    as_json: o.Json = False,
+) -> None:
+    """Find the frames of a run that showed these words."""
+    from longtap.api import results
+
+    *run, words = arguments
+    if len(run) > 1:
+        raise InputError('Put the words in quotes, as in: longtap search "error code"')
+    hits = results.search(words, run[0] if run else None, most)
+    if as_json:
+        output_json({"hits": hits})
+        return
+    for hit in hits:
+        output(f"frame {hit.frame:<6}{hit.page}: {' / '.join(hit.text.splitlines())}")
+    if not hits:
+        say("No frame has these words.")

@@ -35,6 +35,28 @@ ModelName = Annotated[
 ]
 BaseUrl = Annotated[str | None, Option("--base-url", metavar="URL", help="The address of the model's server.")]
 NoVision = Annotated[bool, Option("--no-vision", help="Send the model no screenshots.")]
+History = Annotated[
+    str,
+    Option(
+        "--history",
+        metavar="MODE",
+        help="What a turn is given of the past: full, none, actions, last5, all, summaries, lookback, lookback-only "
+        "or text.",
+    ),
+]
+Without = Annotated[
+    list[str] | None,
+    Option("--without", metavar="PART", help="Switch off program, tree, variables, belief, skills or memory."),
+]
+CounterCall = Annotated[
+    bool, Option("--counter-call", help="Move the program counter in a model call of its own, as AgentProg does.")
+]
+Summarizer = Annotated[
+    str | None, Option("--summarizer", metavar="PROVIDER:NAME", help="A model that captions frames and judges actions.")
+]
+SummarizerUrl = Annotated[
+    str | None, Option("--summarizer-url", metavar="URL", help="Its server. Default: --base-url, for one provider.")
+]
 MaxActions = Annotated[
     int | None, Option("--max-actions", min=1, metavar="N", help="Pause at the first item after this many actions.")
 ]
@@ -50,6 +72,12 @@ def pairs(option: str, given: list[str] | None) -> dict[str, str]:
             raise InputError(f"{option} gives {name} twice.")
         found[name] = value
     return found
+
+
+def server_of(helper: str | None, url: str | None, model: str | None, base_url: str | None) -> str | None:
+    """A second model of the same provider is on the first one's server, unless it is given its own."""
+    is_same_provider = helper and model and helper.partition(":")[0] == model.partition(":")[0]
+    return url or (base_url if is_same_provider else None)
 
 
 def chosen_device(

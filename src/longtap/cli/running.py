@@ -1,7 +1,7 @@
 """The commands that act: run, resume and demo."""
 
 import sys
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 from typer import Argument, Option
 
@@ -21,6 +21,11 @@ def run(
     no_vision: o.NoVision = False,
     yes: Annotated[bool, Option("--yes", "-y", help="Run the plan without showing it first.")] = False,
     max_actions: o.MaxActions = None,
+    history: o.History = "full",
+    without: o.Without = None,
+    counter_call: o.CounterCall = False,
+    summarizer: o.Summarizer = None,
+    summarizer_url: o.SummarizerUrl = None,
     show: o.Show = False,
     profile: o.Profile = None,
     cdp: o.Cdp = None,
@@ -32,6 +37,15 @@ def run(
     from longtap.cli.watching import finish, watch
 
     device = o.required(o.chosen_device(web, sandbox, show, profile, cdp, viewport))
+    settings = longtap.Settings(
+        longtap.Limits(max_actions),
+        vision=not no_vision,
+        history=cast(Any, history),
+        without=cast(Any, tuple(without or ())),
+        counter_call=counter_call,
+        summarizer=summarizer,
+        summarizer_url=o.server_of(summarizer, summarizer_url, model, base_url),
+    )
     result = watch(
         lambda progress, stop: longtap.arun(
             task,
@@ -41,7 +55,7 @@ def run(
             data=o.pairs("--data", data),
             variables=o.pairs("--var", var),
             secrets=secret or (),
-            settings=longtap.Settings(longtap.Limits(max_actions), vision=not no_vision),
+            settings=settings,
             confirm=progress.confirm if sys.stdin and sys.stdin.isatty() and not yes else None,
             on_event=progress.absorb,
             stop=stop,

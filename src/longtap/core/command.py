@@ -68,6 +68,7 @@ Verb = Literal[
     "look back",  # number
     "read frame",  # number
     "search history",  # text
+    "history of",  # target
 ]
 
 

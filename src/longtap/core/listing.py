@@ -20,9 +20,18 @@ def quoted(text: str, most: int = LONGEST_TEXT) -> str:
     return json.dumps(clip(text, most), ensure_ascii=False)
 
 
-def name_of(element: Element) -> str:
-    label = quoted(element.label)
+def name_of(element: Element, most: int = LONGEST_TEXT) -> str:
+    label = quoted(element.label, most)
     return label if element.role == "text" else f"{element.role} {label}"
+
+
+def page_name(screen: Screen) -> str:
+    """The app, with what best says which of its pages this is."""
+    headings = (element.label for element in screen.elements if element.role == "heading")
+    names = [name for name in dict.fromkeys([screen.title, next(headings, "")]) if name and name != screen.app]
+    if len(names) == 2 and names[1] in names[0]:
+        names.pop()
+    return f"{screen.app} {quoted(', '.join(names), 80)}" if names else screen.app
 
 
 def list_screen(screen: Screen, budget: int | None = None) -> str:

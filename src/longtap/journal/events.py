@@ -11,7 +11,7 @@ from longtap.core.values import Value
 from longtap.program import Change, Cursor, Item
 
 Status = Literal["done", "partly_done", "failed", "paused"]
-Performer = Literal["exact", "model"]
+Performer = Literal["exact", "skill", "model"]
 
 
 class _Event(Struct, frozen=True, omit_defaults=True, tag=True):
@@ -69,6 +69,20 @@ class Saw(_Event, frozen=True):
     frame: int
     app: str
     location: str
+    page: str = ""
+    action: str = ""
+    """The action that led to this frame, if one did."""
+    result: str = ""
+    shows: str = ""
+    """With `result`, the summaries that the difference from the frame before gives."""
+
+
+class Summarized(_Event, frozen=True):
+    """A summarizer model's account of a frame, and of the action that led to it."""
+
+    frame: int
+    saw: str
+    result: str = ""
 
 
 class Intended(_Event, frozen=True):
@@ -114,6 +128,8 @@ class Turned(_Event, frozen=True):
     lines: tuple[Line, ...] = ()
     feedback: str = ""
     """What the next turn is told: why the reply could not be read, or why its ending was not taken."""
+    replayed: bool = False
+    """True if the lines came from a learned skill, with no model."""
 
 
 class Believed(_Event, frozen=True):
@@ -130,7 +146,7 @@ class Ended(_Event, frozen=True):
 
 Event: TypeAlias = (
     Begun | ProgramSet | Saved | ItemBegan | ItemClosed | StepBegan | StepEnded | Saw | Intended | Acted | Called
-    | Turned | Believed | Ended
+    | Turned | Summarized | Believed | Ended
 )  # fmt: skip
 
 

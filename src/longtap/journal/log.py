@@ -15,7 +15,8 @@ from msgspec import json, structs
 from longtap.core.errors import InputError
 from longtap.core.screen import Screen
 from longtap.core.secrets import Secrets
-from longtap.journal.events import Entry, Event, Intended, Position, Saw
+from longtap.journal import search
+from longtap.journal.events import Entry, Event, Intended, Position
 from longtap.journal.home import JOURNAL_FILE
 from longtap.journal.redaction import redact
 
@@ -25,7 +26,9 @@ PRAGMA journal_mode = WAL;
 BEGIN;
 CREATE TABLE events (seq INTEGER PRIMARY KEY, kind TEXT NOT NULL, entry TEXT NOT NULL);
 CREATE INDEX events_by_kind ON events (kind);
-CREATE TABLE frames (number INTEGER PRIMARY KEY, screen BLOB NOT NULL, image TEXT);
+CREATE TABLE screens (name TEXT PRIMARY KEY, screen BLOB NOT NULL);
+CREATE TABLE frames (number INTEGER PRIMARY KEY, screen TEXT NOT NULL, image TEXT);
+{search.SCHEMA}
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
@@ -72,13 +75,20 @@ class Journal(AbstractContextManager["Journal"]):
     def frame_count(self) -> int:
         return int(self._db.execute("SELECT coalesce(max(number), 0) FROM frames").fetchone()[0])
 
-    def frame(self, number: int) -> Screen:
-        """Frames are numbered from 1."""
-        row = self._db.execute("SELECT screen, image FROM frames WHERE number = ?", (number,)).fetchone()
+    def frame(self, number: int, with_image: bool = True) -> Screen:
+        """Frames are numbered from 1. Their elements have no refs, so no device can act on one."""
+        query = "SELECT screens.screen, image FROM frames JOIN screens ON name = frames.screen WHERE number = ?"
+        row = self._db.execute(query, (number,)).fetchone()
         if row is None:
             raise InputError(f"There is no frame {number}. Run {self.id} has frames 1 to {self.frame_count}.")
         screen = json.decode(zlib.decompress(row[0]), type=Screen)
-        return structs.replace(screen, image=self.file(row[1]) if row[1] else None)
+        return structs.replace(screen, image=self.file(row[1]) if row[1] and with_image else None)
+
+    def search(self, words: str, most: int = search.MOST_HITS) -> list[search.Hit]:
+        return search.Index(self._db).search(words, self.frame_count, most)
+
+    def frames_saying(self, phrase: str, most: int) -> list[int]:
+        return search.Index(self._db).frames_saying(phrase, self.frame_count, most)
 
     def file(self, name: str) -> bytes:
         return (self.folder / "files" / name).read_bytes()
@@ -109,7 +119,7 @@ class JournalWriter(Journal):
         self.listeners: list[Callable[[Entry], None]] = []
         self._frames = self.frame_count
         self._waiting_entries: list[Entry] = []
-        self._waiting_frames: list[tuple[int, bytes, str | None]] = []
+        self._waiting_frames: list[tuple[int, Screen, str | None]] = []
 
     def __exit__(self, *_: object) -> None:
         try:
@@ -129,15 +139,13 @@ class JournalWriter(Journal):
         screen = redact(screen, self.secrets)
         image = self.add_file(screen.image) if screen.image else None
         self._frames += 1
-        stored = zlib.compress(json.encode(structs.replace(screen, image=None)))
-        self._waiting_frames.append((self._frames, stored, image))
-        self.add(Saw(self._frames, screen.app, screen.location))
+        self._waiting_frames.append((self._frames, screen, image))
         return self._frames, screen
 
     def add_file(self, data: bytes) -> str:
         """Store an image or a text once, and return its name."""
         suffix = {b"\xff\xd8": "jpg", b"\x89P": "png"}.get(data[:2], "txt")
-        path = self.folder / "files" / f"{hashlib.sha256(data).hexdigest()[:24]}.{suffix}"
+        path = self.folder / "files" / f"{_name_for(data)}.{suffix}"
         if not path.exists():
             draft = path.with_suffix(".part")
             draft.write_bytes(data)
@@ -150,10 +158,27 @@ class JournalWriter(Journal):
         self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         rows = [(type(entry.event).__name__, json.encode(entry).decode()) for entry in self._waiting_entries]
         with self._db:
-            self._db.executemany("INSERT INTO frames VALUES (?, ?, ?)", self._waiting_frames)
+            for frame in self._waiting_frames:
+                self._store_frame(*frame)
             self._db.executemany("INSERT INTO events (kind, entry) VALUES (?, ?)", rows)
         self._waiting_entries.clear()
         self._waiting_frames.clear()
+
+    def _store_frame(self, number: int, screen: Screen, image: str | None) -> None:
+        # Refs differ on each load of a page, and without them like screens are equal.
+        elements = tuple(structs.replace(element, ref="") for element in screen.elements)
+        groups = tuple(structs.replace(group, ref="") for group in screen.groups)
+        plain = json.encode(
+            structs.replace(screen, elements=elements, groups=groups, image=None), order="deterministic"
+        )
+        name = _name_for(plain)
+        self._db.execute("INSERT OR IGNORE INTO screens VALUES (?, ?)", (name, zlib.compress(plain)))
+        self._db.execute("INSERT INTO frames VALUES (?, ?, ?)", (number, name, image))
+        search.Index(self._db).add(number, search.passages_of(screen))
+
+
+def _name_for(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:24]
 
 
 def _lock(folder: Path) -> FileLock:

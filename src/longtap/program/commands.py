@@ -39,6 +39,7 @@ EXAMPLES: dict[Verb, str] = {
     "look back": "look back at 7",
     "read frame": "read frame 7",
     "search history": 'search history for "words"',
+    "history of": 'history of "Label"',
 }
 VERBS: dict[str, Verb] = {verb: verb for verb in EXAMPLES} | {
     "click": "tap",
@@ -50,7 +51,7 @@ VERBS: dict[str, Verb] = {verb: verb for verb in EXAMPLES} | {
 PREPOSITIONS: dict[Verb, str] = {"type": "into|in", "choose": "in|from", "upload": "to|into|in"}
 """What joins the text to the target. The first is the usual one."""
 GIVES_RESULT: frozenset[Verb] = frozenset(
-    {"read", "read screen", "read list", "read table", "ask", "read frame", "search history"}
+    {"read", "read screen", "read list", "read table", "ask", "read frame", "search history", "history of"}
 )
 
 
@@ -75,7 +76,7 @@ def parse_command(verb: Verb, scanner: Scanner) -> Command[Text]:
         case "tap" | "double tap" | "long press" | "hover":
             scanner.word("on|over")
             return Command(verb, target=parse_target(scanner))
-        case "scroll to" | "check" | "uncheck" | "read":
+        case "scroll to" | "check" | "uncheck" | "read" | "history of":
             return Command(verb, target=parse_target(scanner))
         case "drag":
             target = parse_target(scanner)

@@ -1,0 +1,47 @@
+"""PAL-UI's two summaries for a frame that no model saw, from how it differs from the frame before."""
+
+from longtap.core.action import Action
+from longtap.core.listing import name_of, page_name, quoted
+from longtap.core.screen import Screen
+
+MOST_TEXTS = 4
+LONGEST_TEXT = 60
+
+
+def name_action(action: Action) -> str:
+    words = [action.kind.replace("_", " "), action.direction]
+    if action.text or action.kind == "type":
+        words.append(quoted(action.text, LONGEST_TEXT) + (" in" if action.element else ""))
+    if action.element and action.element.label:
+        words.append(name_of(action.element, LONGEST_TEXT))
+    elif action.point:
+        words.append(f"({action.point.x}, {action.point.y})")
+    elif action.element:
+        words.append(action.element.role)
+    return " ".join(filter(None, words))
+
+
+def summarize(before: Screen | None, now: Screen) -> tuple[str, str]:
+    """What the screen showed, and what came of the action that led to it."""
+    if before is None:
+        return _news(set(), now), ""
+    old = {element.label for element in before.elements}
+    news = _news(old, now)
+    if (page_name(before), before.location) != (page_name(now), now.location):
+        return news, "another page"
+    if _looks(before) == _looks(now):
+        return "", "no change" if before.image == now.image else "no change in the text"
+    gone = len(old - {element.label for element in now.elements})
+    return news, f"{gone} gone" if gone else "ok"
+
+
+def _news(old: set[str], screen: Screen) -> str:
+    fresh = [element for element in screen.elements if element.label and element.label not in old]
+    # Messages and data say more about a screen than its buttons do.
+    ranked = sorted(fresh, key=lambda element: element.is_control and element.role != "item")
+    texts = list(dict.fromkeys(quoted(element.label, LONGEST_TEXT) for element in ranked))
+    return ", ".join(texts[:MOST_TEXTS]) + (f" and {len(texts) - MOST_TEXTS} more" if len(texts) > MOST_TEXTS else "")
+
+
+def _looks(screen: Screen) -> list[object]:
+    return [(element.label, element.value, element.states - {"focused"}) for element in screen.elements]

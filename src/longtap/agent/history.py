@@ -1,0 +1,113 @@
+"""PAL-UI's compressed history: two summaries for each frame, as a view of the journal whose size is bounded."""
+
+from itertools import pairwise
+
+from msgspec import Struct
+
+from longtap.core.listing import clip
+from longtap.core.model import estimate_tokens
+from longtap.journal.events import Entry, ItemBegan, Saw, Summarized, Turned
+from longtap.program import Item
+
+BUDGET = 700
+"""Tokens for the frames that are listed one by one."""
+MOST_SPANS = 8
+MOST_PAGES = 3
+LONGEST_SUMMARY = 300
+
+
+class Note(Struct):
+    frame: int
+    page: str
+    action: str
+    """The action that led to the frame."""
+    result: str
+    saw: str
+    item: Item | None
+    """The loop pass that it belongs to."""
+
+    def line(self, summaries: bool, earlier_page: str) -> str:
+        if not summaries:
+            return f"{self.frame}: {self.action}" if self.action else ""
+        did = " => ".join(filter(None, [self.action, clip(self.result, LONGEST_SUMMARY)]))
+        saw = ": ".join(filter(None, [self.page if self.page != earlier_page else "", clip(self.saw, LONGEST_SUMMARY)]))
+        return f"{self.frame}: {'. '.join(filter(None, [did, saw]))}"
+
+
+class Span(Struct):
+    """Frames that were folded together. Their numbers stay, so that they can be looked up."""
+
+    first: int
+    last: int
+    pages: list[str]
+    passes: tuple[Item, Item] | None
+
+    def extend(self, later: "Span") -> None:
+        self.last = later.last
+        self.pages = list(dict.fromkeys([*self.pages, *later.pages]))[: MOST_PAGES + 1]
+        self.passes = (
+            (self.passes[0], later.passes[1]) if self.passes and later.passes and self._same_loop(later) else None
+        )
+
+    def goes_with(self, later: "Span") -> bool:
+        return self._same_loop(later) or (self.passes is later.passes is None and self.pages == later.pages)
+
+    def _same_loop(self, later: "Span") -> bool:
+        return bool(self.passes and later.passes and self.passes[0].step == later.passes[0].step)
+
+    def line(self, summaries: bool) -> str:
+        frames = f"{self.first}-{self.last}" if self.last > self.first else str(self.first)
+        pages = "; ".join(self.pages[:MOST_PAGES]) + ("; and more" if len(self.pages) > MOST_PAGES else "")
+        if self.passes:
+            return f"{frames}: items {self.passes[0].index} to {self.passes[1].index} of a loop"
+        return f"{frames}: {pages if summaries else 'earlier actions'}"
+
+
+class History:
+    def __init__(self, fold_passes: bool = True) -> None:
+        """With `fold_passes`, a finished pass of a loop is folded at once, as it is pruned from the execution tree."""
+        self._fold_passes = fold_passes
+        self._notes: dict[int, Note] = {}
+        self._spans: list[Span] = []
+        self._item: Item | None = None
+
+    def absorb(self, entry: Entry) -> None:
+        match entry.event:
+            case ItemBegan(item=item):
+                self._item = item if item.index and self._fold_passes else None
+                # The last frame is where the new item starts.
+                finished = [note.frame for note in self._notes.values() if note.item][:-1]
+                if finished and self._item:
+                    self._fold_through(finished[-1])
+            case Saw() as saw:
+                self._notes[saw.frame] = Note(saw.frame, saw.page, saw.action, saw.result, saw.shows, self._item)
+                self._fit()
+            case Turned(frame=frame, saw=saw, result=result) | Summarized(frame=frame, saw=saw, result=result):
+                if note := self._notes.get(frame):
+                    note.saw, note.result = " ".join(saw.split()) or note.saw, " ".join(result.split()) or note.result
+                    self._fit()
+
+    def lines(self, summaries: bool) -> list[str]:
+        """Without `summaries`, the actions alone."""
+        return list(filter(None, [*(span.line(summaries) for span in self._spans), *self._note_lines(summaries)]))
+
+    def _note_lines(self, summaries: bool) -> list[str]:
+        pages = ["", *(note.page for note in self._notes.values())]
+        return [note.line(summaries, page) for note, page in zip(self._notes.values(), pages, strict=False)]
+
+    def _fit(self) -> None:
+        while len(self._notes) > 1 and estimate_tokens("\n".join(self._note_lines(True))) > BUDGET:
+            self._fold_through(next(iter(self._notes)))
+
+    def _fold_through(self, last: int) -> None:
+        for frame in [frame for frame in self._notes if frame <= last]:
+            note = self._notes.pop(frame)
+            span = Span(frame, frame, [note.page], (note.item, note.item) if note.item else None)
+            if self._spans and self._spans[-1].goes_with(span):
+                self._spans[-1].extend(span)
+            else:
+                self._spans.append(span)
+        while len(self._spans) > MOST_SPANS:
+            earlier, later = min(pairwise(self._spans), key=lambda pair: pair[1].last - pair[0].first)
+            earlier.extend(later)
+            self._spans.remove(later)

@@ -1,0 +1,34 @@
+"""Gathers, from a live run, what its next turn could be shown."""
+
+from longtap.agent.context import Situation
+from longtap.agent.goal import Goal
+from longtap.agent.session import Session
+from longtap.agent.views import marked_program, variable_lines
+
+# In tokens.
+PROGRAM_BUDGET = 600
+VARIABLES_BUDGET = 1200
+
+
+def situation_of(session: Session, goal: Goal) -> Situation:
+    tree, item = session.tree, session.interpreter.item
+    assert tree.current is not None
+    program, step, task = session.secrets.hide((session.program, goal.step, session.task))
+    wanted = " ".join([step.source, (item and item.variable) or "", *session.scratch])
+    return Situation(
+        goal=goal,
+        frame=session.frame_number,
+        screen=session.frame,
+        journal=session.journal,
+        history=session.history,
+        task=task,
+        program=marked_program(program, step, PROGRAM_BUDGET),
+        item=item,
+        variables=variable_lines(session.scope.visible(), session.secrets, wanted, VARIABLES_BUDGET),
+        path=tree.active_path,
+        last_run=tree.last_run.worked if tree.last_run else (),
+        beliefs=session.belief.lines(session.frame),
+        surprises=session.watch.take_surprises(),
+        turns=list(tree.current.turns),
+        recalled=session.recall.found,
+    )
