@@ -11,6 +11,8 @@ from longtap.core.values import Value
 CHECKS: frozenset[Verb] = frozenset({"expect", "expect new", "expect no", "wait for"})
 READS: frozenset[Verb] = frozenset({"read", "read screen", "read list", "read table"})
 LOOKS_AROUND: frozenset[Verb] = frozenset({"scroll", "scroll to", "hover", "wait"})
+SELF_CHECKING: frozenset[Verb] = frozenset({"type", "choose", "check", "uncheck"})
+"""These read their result back, and fail if it is wrong."""
 MOVES: frozenset[Verb] = frozenset({"open", "back", "home", "switch to tab"})
 PASSIVE = CHECKS | READS | RECALLS | LOOKS_AROUND | {"ask"}
 _MAY_SEND: frozenset[Verb] = frozenset({"tap", "double tap", "long press", "press"})

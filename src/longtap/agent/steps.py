@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 from longtap.agent.commands import CHECKS, carry_out
 from longtap.agent.exact import holds
 from longtap.agent.goal import Goal
+from longtap.agent.lines import Lines
 from longtap.agent.reply import Ending
 from longtap.agent.session import Session
 from longtap.agent.turns import TurnLoop
@@ -58,14 +59,14 @@ async def _mend(session: Session, goal: Goal, cause: StepError) -> Outcome:
 
 
 async def _pursue(session: Session, goal: Goal) -> Outcome:
-    loop = TurnLoop(session, goal)
-    match await loop.run():
-        case Ending(kind="replan", why=why):
-            return Outcome("model", replan=why)
-        case Ending(kind="done"):
-            return Outcome("model", loop.result)
-        case Ending(kind=answer):
-            return Outcome("model", answer == "yes")
+    with Lines(session, goal) as lines:
+        match await TurnLoop(lines, lines.run).run():
+            case Ending(kind="replan", why=why):
+                return Outcome("model", replan=why)
+            case Ending(kind="done"):
+                return Outcome("model", lines.result())
+            case Ending(kind=answer):
+                return Outcome("model", answer == "yes")
 
 
 async def _check_again(session: Session, command: Command[str]) -> Callable[[], Awaitable[object]]:

@@ -1,0 +1,1 @@
+"""What is kept across runs: learned steps and programs, general rules, and experiences."""

@@ -1,0 +1,152 @@
+"""What can stand in for a model call, and its store. These types are its format: a change needs a new FORMAT_VERSION."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Self, TypeAlias, TypeVar
+
+from msgspec import Struct, json
+
+from longtap.core.errors import InputError
+from longtap.journal.home import home_folder
+
+FORMAT_VERSION = 1
+MOST_PER_KEY = 40
+_SCHEMA = f"""
+PRAGMA journal_mode = WAL;
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS learned (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, key TEXT NOT NULL, record TEXT NOT NULL,
+    uses INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX IF NOT EXISTS learned_by_key ON learned (kind, key);
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+
+class Page(Struct, frozen=True, omit_defaults=True):
+    """A kind of screen, without the data that it happened to show."""
+
+    app: str
+    path: tuple[str, ...]
+    """The parts of its address, with `*` for one that varies."""
+    controls: frozenset[str]
+    dialog: str | None = None
+    """The words of the dialog in front."""
+
+
+class Move(Struct, frozen=True, omit_defaults=True):
+    """One exact step of a skill."""
+
+    readings: tuple[str, ...]
+    """The line, in each way that fits the examples so far. It is replayed only when all give the same step."""
+    pages: tuple[Page, ...] = ()
+    """Where it may run. Empty means anywhere."""
+    blank: bool = False
+    """Whether the field that it types into must be empty."""
+
+
+class _Record(Struct, frozen=True, omit_defaults=True, tag=True):
+    key: str
+    app: str
+
+
+class Skill(_Record, frozen=True):
+    """One way to do the step whose words are `key`."""
+
+    moves: tuple[Move, ...]
+    pins: dict[str, str] = {}
+    """Values that the step names and no move uses. They may have decided the moves, so they must be the same."""
+    hunches: dict[str, str] = {}
+    """Like pins, for values that the step does not name. One is dropped once another value gives the same moves."""
+
+
+class Verdict(_Record, frozen=True):
+    """One answer to the worded condition `key`, with the exact conditions that were true at the time."""
+
+    page: Page
+    truths: frozenset[str]
+    answer: bool
+
+
+class Dismissal(_Record, frozen=True):
+    """How to close the pop-up whose words are `key`."""
+
+    line: str
+
+
+class Plan(_Record, frozen=True):
+    """The program that carried out the task `key`."""
+
+    inputs: tuple[str, ...]
+    """The variables and columns that it was given."""
+    source: str
+
+
+Learned: TypeAlias = Skill | Verdict | Dismissal | Plan
+R = TypeVar("R", bound=Learned)
+_decode = json.Decoder(Learned).decode
+
+
+class LearnedStore(AbstractContextManager["LearnedStore"]):
+    """Several runs can use it at once."""
+
+    def __init__(self) -> None:
+        path = home_folder("memory") / "learned.db"
+        self._db = sqlite3.connect(path, timeout=30, isolation_level=None)
+        try:
+            version = self._db.execute("PRAGMA user_version").fetchone()[0]
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"{path} cannot be read: {error}.") from error
+        if version > FORMAT_VERSION:
+            raise InputError(f"{path} was stored by a newer longtap (format {version}). Upgrade to open it.")
+        self._db.execute("PRAGMA synchronous = NORMAL")
+        if version == 0:
+            self._db.executescript(_SCHEMA)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._db.close()
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Keeps other runs from writing between a read and the write that rests on it."""
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
+
+    def find(self, kind: type[R], key: str) -> dict[int, R]:
+        """By id, the newest first."""
+        query = "SELECT id, record FROM learned WHERE kind = ? AND key = ? ORDER BY id DESC"
+        return {number: _decode(record) for number, record in self._db.execute(query, (kind.__name__, key))}
+
+    def entries(self) -> Iterator[tuple[int, Learned, int]]:
+        """Each record with its id and its number of uses, oldest first."""
+        rows = self._db.execute("SELECT id, record, uses FROM learned ORDER BY id")
+        return ((number, _decode(record), uses) for number, record, uses in rows)
+
+    def add(self, record: Learned) -> int:
+        """Returns its id. Past `MOST_PER_KEY`, the least used of the others goes."""
+        place = (type(record).__name__, record.key)
+        if twin := next((n for n, other in self.find(type(record), record.key).items() if other == record), None):
+            return twin
+        self._db.execute(
+            "DELETE FROM learned WHERE id IN"
+            " (SELECT id FROM learned WHERE kind = ? AND key = ? ORDER BY uses DESC, id DESC LIMIT -1 OFFSET ?)",
+            (*place, MOST_PER_KEY - 1),
+        )
+        insert = "INSERT INTO learned (kind, key, record) VALUES (?, ?, ?) RETURNING id"
+        return int(self._db.execute(insert, (*place, json.encode(record).decode())).fetchall()[0][0])
+
+    def replace(self, number: int, record: Learned) -> None:
+        self._db.execute("UPDATE learned SET record = ? WHERE id = ?", (json.encode(record).decode(), number))
+
+    def count_use(self, number: int) -> None:
+        self._db.execute("UPDATE learned SET uses = uses + 1 WHERE id = ?", (number,))
+
+    def forget(self, number: int) -> bool:
+        """False if there was no such record."""
+        return self._db.execute("DELETE FROM learned WHERE id = ?", (number,)).rowcount > 0
