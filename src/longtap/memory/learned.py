@@ -1,4 +1,4 @@
-"""What can stand in for a model call, and its store. These types are its format: a change needs a new FORMAT_VERSION."""
+"""What can stand in for a model call, and its store. A change to these types needs a new FORMAT_VERSION."""
 
 import sqlite3
 from collections.abc import Iterator
