@@ -1,22 +1,11 @@
 import csv
 import json
-from http.client import HTTPConnection
-from urllib.parse import urlencode, urlsplit
 
 import pytest
 
 from longtap.core.errors import InputError
 from longtap.sandbox import DEMO_DATA, Sandbox, check_demo
-
-
-def send(sandbox, path, form=None, headers=None):
-    """The status of a GET, or of a POST if there is a form."""
-    connection = HTTPConnection(urlsplit(sandbox.url).netloc)
-    try:
-        connection.request("GET" if form is None else "POST", path, urlencode(form or {}), headers or {})
-        return connection.getresponse().status
-    finally:
-        connection.close()
+from tests.sandbox.client import send
 
 
 def test_a_seed_decides_the_contacts():

@@ -17,6 +17,7 @@ from longtap.journal.home import home_folder
 
 if TYPE_CHECKING:
     from longtap.devices.web import WebOptions
+    from longtap.sandbox import PhoneState
 
 LOGIN_FILE = "login.json"
 
@@ -71,6 +72,22 @@ class Sandbox(Struct, frozen=True, tag=True, omit_defaults=True):
 
     seed: int = 0
     show: bool = False
+    faults: str | tuple[str, ...] = ()
+    """Such as `"popups,crashes=0.1"`. docs/sandbox.md lists them."""
+    start: str | None = None
+    """A state file for the phone to start from, in place of the seed's state. It is not changed."""
+
+    def __post_init__(self) -> None:
+        from longtap.sandbox.faults import read_switches
+
+        read_switches(self.faults)
+
+    @classmethod
+    def stored_state(cls, folder: str | Path) -> "PhoneState":
+        """The phone as the run in `folder` left it."""
+        from longtap import sandbox
+
+        return sandbox.load_state(cls.state_file(Path(folder)))
 
     @staticmethod
     def state_file(folder: Path) -> Path:
@@ -86,7 +103,9 @@ class Sandbox(Struct, frozen=True, tag=True, omit_defaults=True):
         from longtap import sandbox
         from longtap.devices.web import WebOptions
 
-        with sandbox.Sandbox(self.seed, self.state_file(place.folder)) as phone:
+        file = self.state_file(place.folder)
+        start = sandbox.load_state(Path(self.start)) if self.start and not file.exists() else self.seed
+        with sandbox.Sandbox(start, file, self.faults) as phone:
             options = WebOptions(
                 url=phone.url,
                 show=self.show,

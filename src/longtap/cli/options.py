@@ -15,6 +15,11 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 WebUrl = Annotated[str | None, Option("--web", metavar="URL", help="Use a browser, starting at this address.")]
 UseSandbox = Annotated[bool, Option("--sandbox", help="Use the bundled practice phone.")]
+Seed = Annotated[int | None, Option("--seed", metavar="N", help="Decides the sandbox's contents and faults.")]
+Faults = Annotated[
+    str,
+    Option("--faults", metavar="LIST", help="Sandbox faults: popups, crashes, slow, reorder, layout, labels or all."),
+]
 Show = Annotated[bool, Option("--show", help="Show the browser's window.")]
 Profile = Annotated[str | None, Option("--profile", metavar="NAME", help="Keep logins under this name.")]
 Cdp = Annotated[str | None, Option("--cdp", metavar="URL", help="Attach to a running browser.")]
@@ -92,6 +97,16 @@ def chosen_device(
     if not (size := re.fullmatch(r"([1-9]\d{2,3})x([1-9]\d{2,3})", viewport)):
         raise InputError(f'--viewport takes a size such as {DEFAULT_VIEWPORT}, not "{viewport}".')
     return Web(web or "", show, profile, cdp, (int(size[1]), int(size[2]))) if web or cdp else None
+
+
+def seeded(device: "DeviceSpec", seed: int | None, faults: str) -> "DeviceSpec":
+    from longtap.api.devices import Sandbox
+
+    if isinstance(device, Sandbox):
+        return Sandbox(seed or 0, device.show, faults)
+    if seed is not None or faults:
+        raise InputError("--seed and --faults go with --sandbox.")
+    return device
 
 
 def required(device: "DeviceSpec | None") -> "DeviceSpec":

@@ -13,6 +13,8 @@ def run(
     task: Annotated[str, Argument(metavar="TASK", help="The task in words, or a .steps file.")],
     web: o.WebUrl = None,
     sandbox: o.UseSandbox = False,
+    seed: o.Seed = None,
+    faults: o.Faults = "",
     data: o.Data = None,
     var: o.Var = None,
     secret: o.Secret = None,
@@ -37,6 +39,7 @@ def run(
     from longtap.cli.watching import finish, watch
 
     device = o.required(o.chosen_device(web, sandbox, show, profile, cdp, viewport))
+    device = o.seeded(device, seed, faults)
     settings = longtap.Settings(
         longtap.Limits(max_actions),
         vision=not no_vision,

@@ -3,5 +3,6 @@
 from longtap.sandbox.demo import DEMO_DATA, DEMO_PROGRAM, check_demo
 from longtap.sandbox.sandbox import VIEWPORT, Sandbox
 from longtap.sandbox.state import PhoneState
+from longtap.sandbox.storage import load_state, save_state
 
-__all__ = ["DEMO_DATA", "DEMO_PROGRAM", "VIEWPORT", "PhoneState", "Sandbox", "check_demo"]
+__all__ = ["DEMO_DATA", "DEMO_PROGRAM", "VIEWPORT", "PhoneState", "Sandbox", "check_demo", "load_state", "save_state"]

@@ -1,10 +1,12 @@
 """The sandbox as its users hold it."""
 
+from collections.abc import Iterable
 from contextlib import ExitStack
 from datetime import date
 from pathlib import Path
 from typing import Self
 
+from longtap.sandbox.faults import read_switches
 from longtap.sandbox.state import APPS, TODAY, PhoneState
 from longtap.sandbox.storage import Storage
 
@@ -15,15 +17,18 @@ VIEWPORT = (412, 892)
 class Sandbox:
     """Serves the phone on a free loopback port for the length of a `with` block.
 
-    If `state_file` exists, the phone is as that file left it, whatever `seed` is. Each change is saved there before
-    the screen shows it.
+    `seed` may be a whole state to start from. If `state_file` exists, the phone is as that file left it, whatever
+    `seed` is. Each change is saved there before the screen shows it. `faults` are listed in docs/sandbox.md.
     """
 
     url: str
     """The launcher. Set on entering the block."""
     today: date = TODAY
 
-    def __init__(self, seed: int = 0, state_file: Path | None = None) -> None:
+    def __init__(
+        self, seed: int | PhoneState = 0, state_file: Path | None = None, faults: str | Iterable[str] = ()
+    ) -> None:
+        self._switches = read_switches(faults)
         self._storage = Storage(seed, state_file)
         self._running = ExitStack()
 
@@ -41,7 +46,7 @@ class Sandbox:
         from longtap.sandbox.phone import Phone
         from longtap.sandbox.server import serving
 
-        self.url = self._running.enter_context(serving(Phone(self._storage)))
+        self.url = self._running.enter_context(serving(Phone(self._storage, self._switches)))
         return self
 
     def __exit__(self, *exception: object) -> None:

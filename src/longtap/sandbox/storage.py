@@ -1,7 +1,8 @@
 """Keeps the phone's state, and a copy of it on disk where one is wanted."""
 
 import os
-from copy import deepcopy
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
@@ -18,35 +19,38 @@ class _Saved(msgspec.Struct):
 
 
 class Storage:
-    def __init__(self, seed: int, file: Path | None) -> None:
+    def __init__(self, start: int | PhoneState, file: Path | None) -> None:
         self._file = file
-        try:
+        with _explained(file):
             if file and file.exists():
-                self.state = _load(file)
+                self.state = load_state(file)
             else:
-                self.commit(PhoneState.seeded(seed))
-        except (OSError, msgspec.DecodeError) as error:
-            raise InputError(f"The sandbox phone cannot use {file} as its state file: {error}") from error
-
-    def draft(self) -> PhoneState:
-        """A copy to change and then commit, so that no reader sees half a change."""
-        return deepcopy(self.state)
+                self.commit(start if isinstance(start, PhoneState) else PhoneState.seeded(start))
 
     def commit(self, state: PhoneState) -> None:
         """Raises `OSError`, with nothing changed, if the file cannot be written."""
         if self._file:
-            _save(state, self._file)
+            save_state(state, self._file)
         self.state = state
 
 
-def _load(file: Path) -> PhoneState:
-    saved = msgspec.json.decode(file.read_bytes(), type=_Saved)
-    if saved.format != FORMAT:
-        raise InputError(f"{file} holds a sandbox phone in format {saved.format}; this longtap reads format {FORMAT}.")
-    return msgspec.json.decode(saved.state, type=PhoneState)
+@contextmanager
+def _explained(file: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, UnicodeError, msgspec.DecodeError) as error:
+        raise InputError(f"The sandbox phone cannot use {file} as its state file: {error}") from error
 
 
-def _save(state: PhoneState, file: Path) -> None:
+def load_state(file: Path) -> PhoneState:
+    with _explained(file):
+        saved = msgspec.json.decode(file.read_text("utf-8-sig"), type=_Saved)
+        if saved.format == FORMAT:
+            return msgspec.json.decode(saved.state, type=PhoneState)
+    raise InputError(f"{file} holds a sandbox phone in format {saved.format}; this longtap reads format {FORMAT}.")
+
+
+def save_state(state: PhoneState, file: Path) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     partial = file.with_name(f"{file.name}.partial")
     with partial.open("wb") as stream:

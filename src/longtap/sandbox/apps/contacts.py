@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Mapping
-from itertools import groupby, product
+from itertools import product
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -70,8 +70,8 @@ app = App("Contacts", icon="person", hue=260, populate=_populate)
 
 @app.route("GET", "")
 def _list(request: Request) -> Page:
-    ordered = sorted(request.state.contacts, key=lambda contact: _plain(contact.name))
-    return Page("contacts/list.html", sections=groupby(ordered, key=lambda contact: _plain(contact.name)[:1].upper()))
+    ordered = sorted((_plain(contact.name), contact.id, contact) for contact in request.state.contacts)
+    return Page("contacts/list.html", contacts=[(name[:1].upper(), contact) for name, _, contact in ordered])
 
 
 @app.route("GET", "<id>")
