@@ -8,4 +8,6 @@ def home(tmp_path, monkeypatch):
     """Keep every test's runs, profiles and memory apart from the user's and from each other's."""
     folder = tmp_path / "home"
     monkeypatch.setenv("LONGTAP_HOME", str(folder))
+    for default in ("LONGTAP_MODEL", "LONGTAP_BASE_URL"):
+        monkeypatch.delenv(default, raising=False)
     return folder

@@ -1,12 +1,14 @@
 """What a model may not write, in a turn or in a plan."""
 
+import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct, structs
 
 from longtap.core.command import Command
 from longtap.core.secrets import Secrets
+from longtap.program.expressions import parse_expression
 from longtap.program.syntax import Expr, Open, Step
 
 
@@ -20,6 +22,22 @@ def secret_misuse(step: Step, secrets: Secrets) -> str | None:
                     f"{name} is a secret. It can only be used whole, as {{{name}}}, in a step that acts on the screen."
                 )
     return None
+
+
+def function_misuse(line: Step, step: Step, functions: Iterable[str]) -> str | None:
+    """A user's function can do anything, and a page's text may steer a turn. So it repeats only its step's calls."""
+    written = {expr.source.strip() for expr in expressions(step.statement)}
+    for expr in expressions(line.statement):
+        used = {node.id if isinstance(node, ast.Name) else getattr(node, "attr", "") for node in _callees(expr)}
+        if (names := used.intersection(functions)) and expr.source.strip() not in written:
+            return f"{min(names)}() can be called only as the current step of the program writes it."
+    return None
+
+
+def _callees(expr: Expr) -> Iterator[ast.expr]:
+    for node in ast.walk(parse_expression(expr.source)):
+        if isinstance(node, ast.Call):
+            yield from (node.func, *(keyword.value for keyword in node.keywords if keyword.arg == "key"))
 
 
 def expressions(node: object) -> Iterator[Expr]:

@@ -5,7 +5,7 @@ import re
 from longtap.agent.commands import CHECKS, PASSIVE, READS, SELF_CHECKING, carry_out
 from longtap.agent.exact import holds
 from longtap.agent.goal import Goal
-from longtap.agent.guards import expressions, secret_misuse
+from longtap.agent.guards import expressions, function_misuse, secret_misuse
 from longtap.agent.recall import RECALLS
 from longtap.agent.session import Session
 from longtap.core.command import Command, StateTest
@@ -56,7 +56,7 @@ class Lines:
 
     async def _run(self, step: Step, shown: Screen | None) -> Value:
         session, scope = self.session, self.session.scope
-        if misuse := secret_misuse(step, session.secrets):
+        if misuse := secret_misuse(step, session.secrets) or function_misuse(step, self.goal.step, scope.functions):
             raise StepError(misuse)
         match step.statement:
             case Assign(name=name) as assign:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import date
+from inspect import signature
 
 from msgspec import Struct
 
@@ -19,6 +20,7 @@ from longtap.core.screen import Screen
 from longtap.core.secrets import Secrets
 from longtap.core.values import Value
 from longtap.program import FUNCTION_SIGNATURES, ProgramError, check, parse
+from longtap.program.functions import NO_FUNCTIONS, Function, Functions
 from longtap.program.syntax import Expect, Fail, Open, Program, Step
 
 MOST_TRIES = 4
@@ -48,6 +50,8 @@ class Planner(Struct, frozen=True):
     screen: Screen | None = None
     """Without secrets."""
     images: tuple[Image, ...] = ()
+    functions: Functions = NO_FUNCTIONS
+    """The user's own."""
 
     async def plan(self) -> Program:
         return await self._write(
@@ -69,7 +73,7 @@ class Planner(Struct, frozen=True):
         return await self._write(replan, faults)
 
     def _faults(self, program: Program, written: list[Step]) -> str:
-        if problems := check(program, self.variables):
+        if problems := check(program, self.variables, self.functions):
             raise ProgramError(problems, program.source)
         misuses = ((step, secret_misuse(step, self.secrets)) for step in written)
         return "\n".join(f"line {step.line}: {misuse}" for step, misuse in misuses if misuse)
@@ -100,7 +104,7 @@ class Planner(Struct, frozen=True):
         text = prompts.render(
             "plan",
             task=self.task,
-            variables=variables,
+            variables=[*variables, *map(_introduce, self.functions.items())],
             today=f"{self.today} ({self.today:%A})",
             screen=self.screen and list_screen(self.screen, SCREEN_BUDGET),
             replan=replan,
@@ -108,6 +112,11 @@ class Planner(Struct, frozen=True):
         )
         system = prompts.render("plan_system", functions=FUNCTION_SIGNATURES)
         return Request(system, (text, *self.images), REPLY_TOKENS)
+
+
+def _introduce(named: tuple[str, Function]) -> str:
+    name, function = named
+    return clip(f"{name}{signature(function)} is a function. {' '.join((function.__doc__ or '').split())}", 400)
 
 
 def unchecked(program: Program) -> str:

@@ -19,8 +19,8 @@ LONGEST_OUTCOME = 200
 
 
 def planner_for(session: Session, variables: Mapping[str, Value]) -> Planner:
-    today = session.scope.today
-    return Planner(session.ask, session.task, variables, session.secrets, today, session.frame, session.screenshot())
+    scope, seen = session.scope, (session.frame, session.screenshot())
+    return Planner(session.ask, session.task, variables, session.secrets, scope.today, *seen, scope.functions)
 
 
 class Runner:

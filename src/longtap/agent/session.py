@@ -21,6 +21,7 @@ from longtap.core.values import Value
 from longtap.journal.events import Acted, Called, Entry, Intended, ProgramSet, Saved, Saw, StoredImage
 from longtap.journal.log import JournalWriter
 from longtap.program import Cursor, Interpreter, Scope
+from longtap.program.functions import Functions
 from longtap.program.syntax import Program
 
 
@@ -56,13 +57,17 @@ class Session:
         self.belief.absorb(entry)
         self.history.absorb(entry)
 
+    def offer(self, functions: Functions) -> None:
+        """Let the program call the user's own functions."""
+        self.scope = Scope({}, self.scope.today, functions)
+
     def summarize_with(self, model: Model) -> Summarizer:
         self.summarizer = Summarizer(partial(self.ask, model=model), self.secrets.hide(self.task), self.journal.add)
         return self.summarizer
 
     def load(self, program: Program, variables: dict[str, Value], cursor: Cursor | None = None) -> None:
         """Put the interpreter at `cursor`, or at the start, and store all that a resume needs to do the same."""
-        self.scope = Scope({}, self.scope.today)
+        self.scope = Scope({}, self.scope.today, self.scope.functions)
         for name, value in variables.items():
             self.scope.set(name, value)
         self.program, self.interpreter = program, Interpreter(program, self.scope, cursor)

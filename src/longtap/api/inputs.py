@@ -12,6 +12,7 @@ from longtap.core.errors import InputError
 from longtap.core.secrets import Secrets
 from longtap.core.values import Value
 from longtap.program import ProgramError, check, needs_model, parse
+from longtap.program.functions import NO_FUNCTIONS, Functions
 from longtap.program.syntax import Program
 from longtap.tables import decode_text, read_data
 
@@ -86,8 +87,10 @@ def read_secrets(given: SecretsGiven) -> Secrets:
     return Secrets({name: os.environ[name] for name in names})
 
 
-def require_runnable(program: Program, variables: Mapping[str, Value], has_model: bool) -> None:
-    if problems := check(program, variables):
+def require_runnable(
+    program: Program, variables: Mapping[str, Value], has_model: bool, functions: Functions = NO_FUNCTIONS
+) -> None:
+    if problems := check(program, variables, functions):
         raise ProgramError(problems, program.source)
     require_model(program, has_model)
 

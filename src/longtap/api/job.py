@@ -23,6 +23,7 @@ from longtap.journal.events import Begun, Ended, Entry
 from longtap.journal.log import JournalWriter
 from longtap.journal.tally import Tally
 from longtap.models import open_model
+from longtap.program.functions import Functions
 
 OnEvent: TypeAlias = Callable[[Entry], None]
 
@@ -35,6 +36,7 @@ class Setup(Struct, frozen=True):
     base_url: str | None
     secrets: tuple[str, ...]
     settings: Settings
+    functions: tuple[str, ...] = ()
 
 
 @asynccontextmanager
@@ -66,8 +68,8 @@ async def _summarizing(session: Session) -> AsyncIterator[None]:
 
 
 class Job:
-    def __init__(self, journal: JournalWriter, on_event: OnEvent | None) -> None:
-        self.journal = journal
+    def __init__(self, journal: JournalWriter, on_event: OnEvent | None, functions: Functions) -> None:
+        self.journal, self.functions = journal, functions
         self.tally = Tally()
         self.session: Session | None = None
         for entry in journal.entries():
@@ -94,6 +96,7 @@ class Job:
         try:
             async with open_device(device, Workplace(journal.folder, journal.secrets, location)) as opened:
                 self.session = Session(journal, opened, model, self.settings, self.task, self.today)
+                self.session.offer(self.functions)
                 async with _summarizing(self.session):
                     await self.session.stage.look()
                     await load(self.session)

@@ -6,10 +6,13 @@ from tempfile import TemporaryDirectory
 
 from longtap.agent.planner import Planner
 from longtap.api.blocking import blocking
+from longtap.api.defaults import choose_model
 from longtap.api.devices import DeviceSpec, Workplace, device_of, open_device, today_on
+from longtap.api.functions import FunctionsGiven, read_functions
 from longtap.api.inputs import Data, SecretsGiven, read_secrets, read_variables
 from longtap.api.job import using_model
 from longtap.core.device import Device
+from longtap.core.errors import InputError
 from longtap.core.model import Image, Model, Reply, Request
 from longtap.core.screen import Screen
 from longtap.core.secrets import Secrets
@@ -26,17 +29,22 @@ async def alook(device: DeviceSpec | Device | str) -> Screen:
 async def aplan(
     task: str,
     *,
-    model: str | Model,
+    model: str | Model | None = None,
     base_url: str | None = None,
     device: DeviceSpec | Device | str | None = None,
     data: Data | None = None,
     variables: Data | None = None,
     secrets: SecretsGiven = (),
+    functions: FunctionsGiven = (),
     vision: bool = True,
 ) -> str:
     """The text of a checked program for a task in words. With a device, the planner sees its first screen."""
     hidden = read_secrets(secrets)
     values = read_variables(data, variables, hidden)
+    callables = read_functions(functions)
+    model, base_url = choose_model(model, base_url)
+    if model is None:
+        raise InputError("Planning needs a model. Give one with --model.")
     async with using_model(model, base_url) as opened:
 
         async def ask(_purpose: str, request: Request) -> Reply:
@@ -46,7 +54,7 @@ async def aplan(
         screen = redact(await alook(device), hidden) if device else None
         images = (Image(screen.image),) if vision and screen and screen.image else ()
         today = today_on(device_of(device)) if device else date.today()
-        return (await Planner(ask, task, values, hidden, today, screen, images).plan()).source
+        return (await Planner(ask, task, values, hidden, today, screen, images, callables).plan()).source
 
 
 look = blocking(alook)

@@ -6,24 +6,44 @@ from longtap.api.previews import alook, aplan, look, plan
 from longtap.api.results import ItemResult, Result, RunInfo, runs, search
 from longtap.api.resuming import aresume, resume
 from longtap.api.running import arun, run
-from longtap.core.errors import InputError, LongtapError
+from longtap.core.action import Action, Effect
+from longtap.core.device import Device
+from longtap.core.errors import DeviceError, InputError, LongtapError, ModelError, StepError
+from longtap.core.model import Image, Model, Reply, Request, Usage
+from longtap.core.screen import Box, Element, Screen
+from longtap.journal import events
 from longtap.program import ProgramError, parse
 
 __all__ = [
+    "Action",
+    "Box",
+    "Device",
+    "DeviceError",
+    "Effect",
+    "Element",
+    "Image",
     "InputError",
     "ItemResult",
     "Limits",
     "LongtapError",
+    "Model",
+    "ModelError",
     "ProgramError",
+    "Reply",
+    "Request",
     "Result",
     "RunInfo",
     "Sandbox",
+    "Screen",
     "Settings",
+    "StepError",
+    "Usage",
     "Web",
     "alook",
     "aplan",
     "aresume",
     "arun",
+    "events",
     "look",
     "parse",
     "plan",

@@ -2,9 +2,10 @@
 
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Generic, Literal
 
 from msgspec import Struct
+from typing_extensions import TypeVar
 
 from longtap.core.model import Usage
 from longtap.core.secrets import without_marks
@@ -14,6 +15,8 @@ from longtap.journal.home import find_run, run_folders
 from longtap.journal.log import Journal
 from longtap.journal.search import MOST_HITS, Hit
 from longtap.journal.tally import Tally
+
+Answer = TypeVar("Answer", default=Value)
 
 
 class ItemResult(Struct, frozen=True):
@@ -27,12 +30,12 @@ class ItemResult(Struct, frozen=True):
     reason: str
 
 
-class Result(Struct, frozen=True):
+class Result(Struct, Generic[Answer], frozen=True):
     """Totals cover the whole run, resumes included. Secrets appear as `{NAME}`."""
 
     run: str
     status: Status
-    answer: Value
+    answer: Answer | None
     reason: str
     """Why the run is not done."""
     variables: dict[str, Value]
@@ -48,7 +51,7 @@ class Result(Struct, frozen=True):
 def result_of(folder: Path, tally: Tally, variables: dict[str, Value]) -> Result:
     assert tally.ended is not None
     items = [ItemResult(c.item.step, c.item.index, c.item.value, c.outcome, c.reason) for c in tally.items.values()]
-    result = Result(
+    result: Result = Result(
         folder.name,
         tally.ended.status,
         tally.ended.answer,

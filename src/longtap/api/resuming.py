@@ -10,11 +10,14 @@ from longtap.agent.restart import Restart, find_restart
 from longtap.agent.runner import item_name
 from longtap.agent.session import Session
 from longtap.agent.settings import Settings
+from longtap.api.answers import AnswerType
 from longtap.api.blocking import blocking
+from longtap.api.defaults import choose_model, with_default_limits
 from longtap.api.devices import DeviceSpec, device_of
+from longtap.api.functions import FunctionsGiven, read_functions
 from longtap.api.inputs import SecretsGiven, read_secrets, require_model
 from longtap.api.job import Job, OnEvent, Setup, using_model
-from longtap.api.results import Result
+from longtap.api.results import Answer, Result
 from longtap.core.device import Device
 from longtap.core.errors import InputError
 from longtap.core.listing import clip, name_of
@@ -34,10 +37,12 @@ async def aresume(
     model: str | Model | None = None,
     base_url: str | None = None,
     secrets: SecretsGiven | None = None,
+    functions: FunctionsGiven = (),
+    answer_type: type[Answer] | None = None,
     settings: Settings | None = None,
     on_event: OnEvent | None = None,
     stop: asyncio.Event | None = None,
-) -> Result:
+) -> Result[Answer]:
     """Go on with a run, by default the latest. What is not given here is as the run had it.
 
     If the unfinished item may already have been submitted, the run stays paused until `redo` or `skip` settles it.
@@ -49,26 +54,29 @@ async def aresume(
     hidden = read_secrets(stored.secrets if secrets is None else secrets)
     if missing := set(stored.secrets) - set(hidden.values):
         raise InputError(f"This run also needs these secrets: {', '.join(sorted(missing))}.")
+    callables, answer = read_functions(functions), AnswerType(answer_type)
     begun, stored = hidden.unseal((begun, stored))
     device = device_of(device) if device else stored.device
     if device is None:
         raise InputError("This run drove a device that a Python program opened. Pass it to longtap.resume again.")
-    model, base_url = (model, base_url) if model else (stored.model, base_url or stored.base_url)
+    model, base_url = choose_model(model, base_url) if model else (stored.model, base_url or stored.base_url)
     setup = structs.replace(
         stored,
         device=device if isinstance(device, DeviceSpec) else None,
         model=model if isinstance(model, str) else None,
         base_url=base_url,
-        settings=settings or stored.settings,
+        settings=with_default_limits(settings or stored.settings),
     )
 
     with JournalWriter(folder, hidden) as journal:
-        job = Job(journal, on_event)
+        job = Job(journal, on_event, callables)
         restart = find_restart(map(hidden.unseal, journal.entries()))
         if restart is None:
             raise InputError(f"Run {folder.name} stopped before its first step. Start it again with `longtap run`.")
         if job.tally.ended and job.tally.ended.status == "done":
-            return job.result(Scope(restart.variables_at_end, begun.today).visible())
+            return answer.hold(job.result(Scope(restart.variables_at_end, begun.today).visible()))
+        if missing := set(stored.functions) - set(callables):
+            raise InputError(f"Pass this run's functions to longtap.resume again: {', '.join(sorted(missing))}.")
         if skip and restart.item is None:
             raise InputError("The run stopped between items, so there is none to skip.")
         mark = restart.item_start if skip else restart.mark
@@ -88,7 +96,7 @@ async def aresume(
                 journal.add(Ended("paused", reason=_question(restart)))
             else:
                 await job.drive(device, opened, load, stop, mark.location)
-        return job.result(Scope(variables, begun.today).visible())
+        return answer.hold(job.result(Scope(variables, begun.today).visible()))
 
 
 def last_begun(run: str | None) -> tuple[Begun, Setup]:

@@ -6,11 +6,14 @@ from collections.abc import Callable
 from longtap.agent.runner import planner_for
 from longtap.agent.session import Session
 from longtap.agent.settings import Settings
+from longtap.api.answers import AnswerType
 from longtap.api.blocking import blocking
+from longtap.api.defaults import choose_model, with_default_limits
 from longtap.api.devices import DeviceSpec, device_of, today_on
+from longtap.api.functions import FunctionsGiven, read_functions
 from longtap.api.inputs import Data, SecretsGiven, Task, read_secrets, read_task, read_variables, require_runnable
 from longtap.api.job import Job, OnEvent, Setup, using_model
-from longtap.api.results import Result
+from longtap.api.results import Answer, Result
 from longtap.core.device import Device
 from longtap.core.errors import InputError, StepError
 from longtap.core.model import Model
@@ -34,23 +37,28 @@ async def arun(
     data: Data | None = None,
     variables: Data | None = None,
     secrets: SecretsGiven = (),
+    functions: FunctionsGiven = (),
+    answer_type: type[Answer] | None = None,
     settings: Settings | None = None,
     confirm: Callable[[str], bool] | None = None,
     on_event: OnEvent | None = None,
     stop: asyncio.Event | None = None,
-) -> Result:
+) -> Result[Answer]:
     """Carry out a task in words, a `.steps` file or a parsed program.
 
     `device` may be a URL. `data` maps names to tables, as files or as lists of records. `confirm` is shown a planned
-    program before its first action. Once `stop` is set, the run pauses before its next item.
+    program before its first action. Once `stop` is set, the run pauses before its next item. The program's
+    expressions may call `functions`, and its answer is held to `answer_type`, which is any type that pydantic takes.
 
     Bad input raises `InputError` before any action. Whatever goes wrong later is in the result.
     """
     name, given = read_task(task)
     hidden, device = read_secrets(secrets), device_of(device)
     values = read_variables(data, variables, hidden)
+    callables, answer = read_functions(functions), AnswerType(answer_type)
+    model, base_url = choose_model(model, base_url)
     if isinstance(given, Program):
-        require_runnable(given, values, has_model=model is not None)
+        require_runnable(given, values, model is not None, callables)
     elif model is None:
         raise InputError("A task in words needs a model. Give one with --model, or run a .steps file.")
 
@@ -70,14 +78,15 @@ async def arun(
         model if isinstance(model, str) else None,
         base_url,
         tuple(hidden.values),
-        settings or Settings(),
+        with_default_limits(settings or Settings()),
+        tuple(callables),
     )
     async with using_model(model, base_url) as opened:
         with JournalWriter(new_run_folder(), hidden) as journal:
-            job = Job(journal, on_event)
-            job.begin(given if isinstance(given, str) else "", name, today_on(device), setup)
+            job = Job(journal, on_event, callables)
+            job.begin(given + answer.request if isinstance(given, str) else "", name, today_on(device), setup)
             await job.drive(device, opened, load, stop)
-            return job.result(values)
+            return answer.hold(job.result(values))
 
 
 run = blocking(arun)

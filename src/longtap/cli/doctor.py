@@ -11,6 +11,9 @@ from longtap.core.errors import LongtapError
 
 def doctor(model: o.ModelName = None, base_url: o.BaseUrl = None) -> None:
     """Check the set-up, and say how to mend it."""
+    from longtap.api.defaults import choose_model, config_file
+
+    model, base_url = choose_model(model, base_url)
     probes: dict[str, Callable[[], str]] = {"storage": _storage, "browser": _browser}
     if model:
         probes["model"] = lambda: _model(model, base_url)
@@ -22,7 +25,7 @@ def doctor(model: o.ModelName = None, base_url: o.BaseUrl = None) -> None:
             output(f"FAULT  {name}: {error}")
             faults += 1
     if not model:
-        output("       model: none was given. Exact steps need none; --model tries one.")
+        output(f"       model: none was given. Exact steps need none. Name one with --model, or in {config_file()}")
     raise typer.Exit(1 if faults else 0)
 
 

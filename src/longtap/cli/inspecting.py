@@ -27,8 +27,6 @@ def plan(
     """Print the program for a task, to read, edit and keep."""
     import longtap
 
-    if model is None:
-        raise InputError("Planning needs a model. Give one with --model.")
     program = longtap.plan(
         task,
         model=model,

@@ -116,7 +116,12 @@ def demo(show: o.Show = False, as_json: o.Json = False) -> None:
     phone = longtap.Sandbox(show=show)
     result = watch(
         lambda progress, stop: longtap.arun(
-            sandbox.DEMO_PROGRAM, device=phone, data=sandbox.DEMO_DATA, on_event=progress.absorb, stop=stop
+            sandbox.DEMO_PROGRAM,
+            device=phone,
+            model="none",
+            data=sandbox.DEMO_DATA,
+            on_event=progress.absorb,
+            stop=stop,
         )
     )
     if result.status == "done":

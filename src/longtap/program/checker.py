@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from longtap.core.values import Value
 from longtap.program import limits
 from longtap.program.expressions import CONSTANTS, bound_names, called, parse_expression, read_expression
-from longtap.program.functions import function_table, misuse
+from longtap.program.functions import NO_FUNCTIONS, Functions, function_table, misuse
 from longtap.program.names import expressions_in, implicit_lists, names_set_by
 from longtap.program.problems import Problem, closest, split_lines
 from longtap.program.syntax import (
@@ -47,9 +47,9 @@ class _Shape(NamedTuple):
 _Names = dict[str, _Shape | None]
 
 
-def check(program: Program, known: Mapping[str, Value], functions: Iterable[str] = ()) -> list[Problem]:
-    """`known` holds the variables that the run starts with, and `functions` names any added to its scope."""
-    checker = _Checker(program, known, set(functions))
+def check(program: Program, known: Mapping[str, Value], functions: Functions = NO_FUNCTIONS) -> list[Problem]:
+    """`known` holds the variables that the run starts with, and `functions` any that are added to its scope."""
+    checker = _Checker(program, known, functions)
     checker.block(program.steps, dict(checker.given), None, None)
     return sorted(dict.fromkeys(checker.problems), key=lambda problem: (problem.line, problem.column))
 
@@ -64,12 +64,11 @@ def _worded(step: Step) -> Worded | None:
 
 
 class _Checker:
-    def __init__(self, program: Program, known: Mapping[str, Value], extra_functions: set[str]) -> None:
+    def __init__(self, program: Program, known: Mapping[str, Value], extra_functions: Functions) -> None:
         self.problems: list[Problem] = []
         self._program = program
         self._lines = split_lines(program.source)
-        self._functions = function_table(date.min)
-        self._extra_functions = extra_functions
+        self._functions = {**function_table(date.min), **extra_functions}
         self._defined = {s.statement.name: s for s in reversed(program.steps) if isinstance(s.statement, Define)}
         self._added_to = {s.statement.name for s in program.walk() if isinstance(s.statement, Assign)}
         self._set_in = {step.id: names_set_by(step.walk()) for step in program.walk() if step.body}
@@ -207,8 +206,6 @@ class _Checker:
             self._report(step, field, message, closest(field, shape.fields))
 
     def _function(self, step: Step, name: str, count: int, keywords: list[str]) -> None:
-        if name in self._extra_functions:
-            return
         if name in self._functions:
             if reason := misuse(name, self._functions[name], count, keywords):
                 self._report(step, name, reason)

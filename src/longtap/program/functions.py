@@ -3,9 +3,10 @@
 import json
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
+from types import MappingProxyType
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -26,6 +27,8 @@ from longtap.program.values import (
 )
 
 Function = Callable[..., Any]
+Functions = Mapping[str, Function]
+NO_FUNCTIONS: Functions = MappingProxyType({})
 Key = Callable[[Value], Value] | str | None
 
 FUNCTION_SIGNATURES = (

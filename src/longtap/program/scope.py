@@ -1,8 +1,7 @@
 """A run's variables. Every write is also a `Change`, so that a journal need store only what is new."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
-from types import MappingProxyType
 from typing import Any, Literal, cast, overload
 
 from msgspec import Struct
@@ -12,7 +11,7 @@ from longtap.core.command import Command, Label, StateTest, Target
 from longtap.core.errors import StepError
 from longtap.core.values import Value
 from longtap.program.expressions import CONSTANTS
-from longtap.program.functions import function_table
+from longtap.program.functions import NO_FUNCTIONS, Functions, function_table
 from longtap.program.numeric import as_number
 from longtap.program.problems import closest, did_you_mean
 from longtap.program.syntax import Assign, Expr, Text
@@ -43,16 +42,11 @@ def apply_change(variables: dict[str, Value], change: Change) -> None:
 class Scope:
     """Inside a function, a name is local unless the main program already has a variable of that name."""
 
-    def __init__(
-        self,
-        variables: Mapping[str, Value],
-        today: date,
-        functions: Mapping[str, Callable[..., Any]] = MappingProxyType({}),
-    ) -> None:
+    def __init__(self, variables: Mapping[str, Value], today: date, functions: Functions = NO_FUNCTIONS) -> None:
         from longtap.program.evaluator import Evaluator
 
         self.variables = {name: plain(value) for name, value in variables.items()}
-        self.today = today
+        self.today, self.functions = today, functions
         self._changes: list[Change] = []
         self._evaluator = Evaluator(self._look_up, {**function_table(today), **functions})
 

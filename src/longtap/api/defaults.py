@@ -1,0 +1,76 @@
+"""What a run uses where it is told nothing: environment variables first, then the config file."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct, structs
+from platformdirs import user_config_path
+
+from longtap.agent.settings import Limits, Settings
+from longtap.core.errors import InputError
+from longtap.core.model import Model
+from longtap.program.problems import closest, did_you_mean
+from longtap.tables import decode_text
+
+Own = TypeVar("Own", bound=Model | None)
+
+NO_MODEL = "none"
+LARGEST_FILE = 100_000
+
+
+class Config(Struct, frozen=True):
+    model: str | None = None
+    base_url: str | None = None
+    limits: Limits = Limits()
+
+
+def config_file() -> Path:
+    """Never in the current folder, where a stranger's file could send screens to a stranger's server."""
+    return Path(os.environ.get("LONGTAP_HOME") or user_config_path("longtap")).expanduser() / "config.toml"
+
+
+def read_config() -> Config:
+    path = config_file()
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(f"it has more than {LARGEST_FILE:,} bytes")
+        table = tomllib.loads(decode_text(path.read_bytes()))
+        config = msgspec.convert(table, Config)
+        _require_known(table, Config)
+        _require_known(table.get("limits", {}), Limits)
+    except (FileNotFoundError, NotADirectoryError):
+        return Config()
+    except (OSError, ValueError, RecursionError, InputError) as error:
+        raise InputError(f"Cannot read {path}: {str(getattr(error, 'strerror', error)).rstrip('.')}.") from error
+    return config
+
+
+def _require_known(table: dict[str, object], kind: type[Struct]) -> None:
+    known = kind.__struct_fields__
+    for key in table:
+        if key not in known:
+            raise InputError(f"`{key}` is not one of {', '.join(known)}{did_you_mean(closest(key, known))}")
+
+
+def choose_model(model: str | Own | None, base_url: str | None) -> tuple[str | Own | None, str | None]:
+    """A default address goes with the default model's provider, and with no other."""
+    config = read_config()
+    layers = [(os.environ.get("LONGTAP_MODEL"), os.environ.get("LONGTAP_BASE_URL")), (config.model, config.base_url)]
+    model = model or next((name for name, _ in layers if name), None)
+    if model == NO_MODEL:
+        return None, None
+    if isinstance(model, str) and base_url is None:
+        base_url = next((url for name, url in layers if url and _provider(name or model) == _provider(model)), None)
+    return model, base_url
+
+
+def _provider(model: str) -> str:
+    return model.partition(":")[0].strip().lower()
+
+
+def with_default_limits(settings: Settings) -> Settings:
+    given = msgspec.to_builtins(settings.limits)
+    return structs.replace(settings, limits=structs.replace(read_config().limits, **given))
