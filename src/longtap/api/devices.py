@@ -5,17 +5,20 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, cast
 from urllib.parse import urljoin, urlsplit
 
 from msgspec import Struct, json, structs
 
+from longtap.api.lending import Lender, OwnPage, is_from_playwright
 from longtap.core.device import Device
 from longtap.core.errors import DeviceError, InputError
 from longtap.core.secrets import Secrets
 from longtap.journal.home import home_folder
 
 if TYPE_CHECKING:
+    from playwright.async_api import Page
+
     from longtap.devices.web import WebOptions
     from longtap.sandbox import PhoneState
 
@@ -121,20 +124,24 @@ class Sandbox(Struct, frozen=True, tag=True, omit_defaults=True):
 
 
 DeviceSpec: TypeAlias = Web | Sandbox
+AnyDevice: TypeAlias = DeviceSpec | Lender | Device
+DeviceGiven: TypeAlias = "AnyDevice | Page | str"
 
 
-def device_of(given: DeviceSpec | Device | str) -> DeviceSpec | Device:
-    return Web(given) if isinstance(given, str) else given
+def device_of(given: DeviceGiven) -> AnyDevice:
+    if isinstance(given, str):
+        return Web(given)
+    return OwnPage(given) if is_from_playwright(given) else cast(AnyDevice, given)
 
 
-def today_on(device: DeviceSpec | Device) -> date:
-    return device.today() if isinstance(device, DeviceSpec) else date.today()
+def today_on(device: AnyDevice) -> date:
+    return device.today() if isinstance(device, DeviceSpec | Lender) else date.today()
 
 
 @asynccontextmanager
-async def open_device(device: DeviceSpec | Device, place: Workplace) -> AsyncIterator[Device]:
+async def open_device(device: AnyDevice, place: Workplace) -> AsyncIterator[Device]:
     """A device that the user opened stays the user's to close."""
-    if isinstance(device, DeviceSpec):
+    if isinstance(device, DeviceSpec | Lender):
         async with device.open(place) as opened:
             yield opened
     else:

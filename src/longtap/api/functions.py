@@ -27,10 +27,15 @@ def read_functions(given: FunctionsGiven) -> dict[str, Function]:
             raise InputError(f'"{name}" cannot name a function. Give it a name, as in: functions={{"total": ...}}')
         if name in functions or name in function_table(date.min):
             raise InputError(f'There is already a function {name}. Give yours another name: {{"my_{name}": ...}}')
-        if inspect.iscoroutinefunction(function):
-            raise InputError(f"The function {name} is async, and an expression cannot wait. Give a plain function.")
+        require_plain(**{name: function})
         functions[name] = _for_programs(name, function)
     return functions
+
+
+def require_plain(**functions: Callable[..., Any] | None) -> None:
+    for name, function in functions.items():
+        if inspect.iscoroutinefunction(function):
+            raise InputError(f"{name} is async, and would never be awaited. Give a plain function.")
 
 
 def _for_programs(name: str, function: Function) -> Function:

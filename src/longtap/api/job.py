@@ -12,9 +12,8 @@ from msgspec import Struct
 from longtap.agent.runner import Runner
 from longtap.agent.session import Session
 from longtap.agent.settings import Settings
-from longtap.api.devices import LOGIN_FILE, DeviceSpec, Workplace, open_device
+from longtap.api.devices import LOGIN_FILE, AnyDevice, DeviceSpec, Workplace, open_device
 from longtap.api.results import Result, result_of
-from longtap.core.device import Device
 from longtap.core.errors import LongtapError, ModelError, NoVisionError
 from longtap.core.model import Model
 from longtap.core.secrets import without_marks
@@ -85,7 +84,7 @@ class Job:
 
     async def drive(
         self,
-        device: DeviceSpec | Device,
+        device: AnyDevice,
         model: Model | None,
         load: Callable[[Session], Awaitable[None]],
         stop: asyncio.Event | None,

@@ -7,11 +7,10 @@ from tempfile import TemporaryDirectory
 from longtap.agent.planner import Planner
 from longtap.api.blocking import blocking
 from longtap.api.defaults import choose_model
-from longtap.api.devices import DeviceSpec, Workplace, device_of, open_device, today_on
+from longtap.api.devices import DeviceGiven, Workplace, device_of, open_device, today_on
 from longtap.api.functions import FunctionsGiven, read_functions
 from longtap.api.inputs import Data, SecretsGiven, read_secrets, read_variables
 from longtap.api.job import using_model
-from longtap.core.device import Device
 from longtap.core.errors import InputError
 from longtap.core.model import Image, Model, Reply, Request
 from longtap.core.screen import Screen
@@ -19,7 +18,7 @@ from longtap.core.secrets import Secrets
 from longtap.journal.redaction import redact
 
 
-async def alook(device: DeviceSpec | Device | str) -> Screen:
+async def alook(device: DeviceGiven) -> Screen:
     """What the agent would see first on this device."""
     with TemporaryDirectory(prefix="longtap-") as folder:
         async with open_device(device_of(device), Workplace(Path(folder), Secrets())) as opened:
@@ -31,7 +30,7 @@ async def aplan(
     *,
     model: str | Model | None = None,
     base_url: str | None = None,
-    device: DeviceSpec | Device | str | None = None,
+    device: "DeviceGiven | None" = None,
     data: Data | None = None,
     variables: Data | None = None,
     secrets: SecretsGiven = (),

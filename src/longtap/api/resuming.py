@@ -13,12 +13,11 @@ from longtap.agent.settings import Settings
 from longtap.api.answers import AnswerType
 from longtap.api.blocking import blocking
 from longtap.api.defaults import choose_model, with_default_limits
-from longtap.api.devices import DeviceSpec, device_of
-from longtap.api.functions import FunctionsGiven, read_functions
+from longtap.api.devices import DeviceGiven, DeviceSpec, device_of
+from longtap.api.functions import FunctionsGiven, read_functions, require_plain
 from longtap.api.inputs import SecretsGiven, read_secrets, require_model
 from longtap.api.job import Job, OnEvent, Setup, using_model
 from longtap.api.results import Answer, Result
-from longtap.core.device import Device
 from longtap.core.errors import InputError
 from longtap.core.listing import clip, name_of
 from longtap.core.model import Model
@@ -33,7 +32,7 @@ async def aresume(
     *,
     redo: bool = False,
     skip: bool = False,
-    device: DeviceSpec | Device | str | None = None,
+    device: "DeviceGiven | None" = None,
     model: str | Model | None = None,
     base_url: str | None = None,
     secrets: SecretsGiven | None = None,
@@ -54,6 +53,7 @@ async def aresume(
     hidden = read_secrets(stored.secrets if secrets is None else secrets)
     if missing := set(stored.secrets) - set(hidden.values):
         raise InputError(f"This run also needs these secrets: {', '.join(sorted(missing))}.")
+    require_plain(on_event=on_event)
     callables, answer = read_functions(functions), AnswerType(answer_type)
     begun, stored = hidden.unseal((begun, stored))
     device = device_of(device) if device else stored.device

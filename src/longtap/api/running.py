@@ -9,12 +9,11 @@ from longtap.agent.settings import Settings
 from longtap.api.answers import AnswerType
 from longtap.api.blocking import blocking
 from longtap.api.defaults import choose_model, with_default_limits
-from longtap.api.devices import DeviceSpec, device_of, today_on
-from longtap.api.functions import FunctionsGiven, read_functions
+from longtap.api.devices import DeviceGiven, DeviceSpec, device_of, today_on
+from longtap.api.functions import FunctionsGiven, read_functions, require_plain
 from longtap.api.inputs import Data, SecretsGiven, Task, read_secrets, read_task, read_variables, require_runnable
 from longtap.api.job import Job, OnEvent, Setup, using_model
 from longtap.api.results import Answer, Result
-from longtap.core.device import Device
 from longtap.core.errors import InputError, StepError
 from longtap.core.model import Model
 from longtap.journal.home import new_run_folder
@@ -31,7 +30,7 @@ answer {reply}
 async def arun(
     task: Task,
     *,
-    device: DeviceSpec | Device | str,
+    device: DeviceGiven,
     model: str | Model | None = None,
     base_url: str | None = None,
     data: Data | None = None,
@@ -56,6 +55,7 @@ async def arun(
     hidden, device = read_secrets(secrets), device_of(device)
     values = read_variables(data, variables, hidden)
     callables, answer = read_functions(functions), AnswerType(answer_type)
+    require_plain(on_event=on_event, confirm=confirm)
     model, base_url = choose_model(model, base_url)
     if isinstance(given, Program):
         require_runnable(given, values, model is not None, callables)

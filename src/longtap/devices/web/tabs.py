@@ -1,7 +1,7 @@
 """The tabs that belong to a run: its first, and those that they open. The newest is in front."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
@@ -22,6 +22,7 @@ class Tabs:
         self._tabs: list[Tab] = []
         self._listeners: list[tuple[Any, str, Callable[..., None]]] = []
         self._opened = asyncio.Event()
+        self._remove_hooks: Callable[[], Awaitable[None]] | None = None
         self.visited: set[str] = set()
         """The origins that the tabs have shown."""
         self._front = self._adopt(first, None)
@@ -33,7 +34,8 @@ class Tabs:
     async def install_hooks(self, *, everywhere: bool) -> None:
         """Only a script on the whole context runs before a new tab's own, but a context may be shared."""
         page = self._front.page
-        await (page.context if everywhere else page).add_init_script(script("hooks"))
+        hooks = await (page.context if everywhere else page).add_init_script(script("hooks"))
+        self._remove_hooks = hooks.close
 
     @property
     def front(self) -> Tab:
@@ -81,6 +83,9 @@ class Tabs:
                 if tab.dialog:
                     await tab.dialog.answer(accept=False)
                 await tab.detach()
+                if self._remove_hooks:
+                    with suppress(Error):
+                        await self._remove_hooks()
             elif pages:
                 with suppress(Error):
                     await tab.page.close()
