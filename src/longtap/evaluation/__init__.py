@@ -1,0 +1,1 @@
+"""Benchmarks: recorded episodes scored offline, and tasks run live. docs/evaluation.md is the manual."""
