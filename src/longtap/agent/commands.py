@@ -7,6 +7,7 @@ from longtap.core.command import Command, Verb
 from longtap.core.errors import StepError
 from longtap.core.screen import Screen
 from longtap.core.values import Value
+from longtap.journal.events import LookedBack
 
 CHECKS: frozenset[Verb] = frozenset({"expect", "expect new", "expect no", "wait for"})
 READS: frozenset[Verb] = frozenset({"read", "read screen", "read list", "read table"})
@@ -24,7 +25,10 @@ async def carry_out(session: Session, command: Command[str], shown: Screen | Non
         await session.summarizer.catch_up()
     if command.verb in RECALLS:
         session.journal.commit()
-        return session.recall.perform(session.secrets.hide(command))
+        value = session.recall.perform(session.secrets.hide(command))
+        found = session.recall.found[-1]
+        session.journal.add(LookedBack(found.source, found.lines, found.frame))
+        return value
     if command.verb == "ask":
         raise StepError(f"`{command.verb}` is not available in this version.")
     if command.verb in _MAY_SEND:

@@ -13,6 +13,7 @@ from longtap.core.model import Image, Model, Reply, Request, Usage
 from longtap.core.screen import Box, Element, Screen
 from longtap.journal import events
 from longtap.program import ProgramError, parse
+from longtap.report import write_report
 
 __all__ = [
     "Action",
@@ -51,4 +52,5 @@ __all__ = [
     "run",
     "runs",
     "search",
+    "write_report",
 ]

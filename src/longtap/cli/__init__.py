@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from longtap.cli import doctor, inspecting, running
+from longtap.cli import doctor, inspecting, reporting, running
 from longtap.core.errors import InputError, LongtapError
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ for command in (
     inspecting.look,
     inspecting.runs,
     inspecting.search,
+    reporting.report,
     doctor.doctor,
 ):
     app.command()(command)

@@ -132,6 +132,14 @@ class Turned(_Event, frozen=True):
     """True if the lines came from a learned skill, with no model."""
 
 
+class LookedBack(_Event, frozen=True):
+    """A recall step, and what it found."""
+
+    source: str
+    lines: tuple[str, ...]
+    frame: int | None = None
+
+
 class Believed(_Event, frozen=True):
     app: str
     entries: dict[str, str]
@@ -146,7 +154,7 @@ class Ended(_Event, frozen=True):
 
 Event: TypeAlias = (
     Begun | ProgramSet | Saved | ItemBegan | ItemClosed | StepBegan | StepEnded | Saw | Intended | Acted | Called
-    | Turned | Summarized | Believed | Ended
+    | Turned | Summarized | LookedBack | Believed | Ended
 )  # fmt: skip
 
 

@@ -84,6 +84,10 @@ class Journal(AbstractContextManager["Journal"]):
         screen = json.decode(zlib.decompress(row[0]), type=Screen)
         return structs.replace(screen, image=self.file(row[1]) if row[1] and with_image else None)
 
+    def image_name(self, number: int) -> str | None:
+        name: str | None = self._db.execute("SELECT image FROM frames WHERE number = ?", (number,)).fetchone()[0]
+        return name
+
     def search(self, words: str, most: int = search.MOST_HITS) -> list[search.Hit]:
         return search.Index(self._db).search(words, self.frame_count, most)
 
