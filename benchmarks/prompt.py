@@ -8,7 +8,7 @@ import argparse
 import json
 import re
 
-from support import ChatServer, contacts_job
+from support import ChatServer, contacts_job, is_reflection
 from support.contacts_site import contacts_site, people, require_stored
 from support.measure import count_tokens, input_tokens
 
@@ -26,7 +26,7 @@ def main():
         contacts_job.run(site, everyone[SCREENFUL:], model=model)
         require_stored(site, everyone)
 
-    plan, *turns = model.requests
+    plan, *turns = (request for request in model.requests if not is_reflection(request))
     (prefix,) = {turn.system for turn in turns}
     tokens_at = {int(re.search(r"# Current step \(item (\d+)", turn.text)[1]): input_tokens(turn) for turn in turns}
     figures = {

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from longtap.journal.log import Journal
 
+from . import is_reflection
 from .contacts_site import write_table
 from .measure import LONGTAP, run_process
 
@@ -21,6 +22,8 @@ for each person in people:
 
 def ideal_reply(request):
     """The scripted stand-in. It names the form's fields only once the request has shown them."""
+    if is_reflection(request):
+        return "lesson: Open the form, fill in its three fields and save."
     if "# Current step" not in request.text:
         return PLAN
     open_form, *fill_form = (line.strip() for line in PROGRAM.read_text().splitlines()[1:])

@@ -35,6 +35,11 @@ class ChatRequest:
                 yield from [{"type": "text", "text": content}] if isinstance(content, str) else content
 
 
+def is_reflection(request: ChatRequest) -> bool:
+    """Whether this is the call at a run's end that asks for a lesson."""
+    return "\nlesson: " in request.system
+
+
 @dataclass(frozen=True)
 class CutOff:
     """A reply that ran into the token limit."""

@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 import longtap
-from tests.support.chat_server import ChatServer
+from tests.support.chat_server import ChatServer, HttpReply, is_reflection
 
 PRICES = {"Apple": "3", "Bread": "5", "Cheese": "12", "Dates": "7", "Eggs": "4"}
 FORM = """<h1>New customer</h1><form method=post action=/save>
@@ -97,15 +97,22 @@ def shop():
 
 @pytest.fixture
 def stand_in():
-    """`stand_in(*replies)` serves the replies in order and then repeats the last. One may be a function."""
+    """`stand_in(*replies)` serves the replies in order and then repeats the last. One may be a function.
+
+    The call that reflects on a run is kept apart, in `reflections`. It is refused unless `reflection` answers it.
+    """
     with ExitStack() as servers:
 
-        def serve(*replies):
+        def serve(*replies, reflection=None):
             def reply(request):
+                if is_reflection(request):
+                    server.reflections.append(server.requests.pop())
+                    return reflection or HttpReply(400, {"error": {"message": "This stand-in does not reflect."}})
                 scripted = replies[min(len(server.requests), len(replies)) - 1]
                 return scripted(request) if callable(scripted) else scripted
 
             server = servers.enter_context(ChatServer(reply))
+            server.reflections = []
             server.options = {"model": "openai:stand-in", "base_url": server.base_url}
             server.flags = ["--model", "openai:stand-in", "--base-url", server.base_url]
             return server

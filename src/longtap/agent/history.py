@@ -64,9 +64,12 @@ class Span(Struct):
 
 
 class History:
-    def __init__(self, fold_passes: bool = True) -> None:
-        """With `fold_passes`, a finished pass of a loop is folded at once, as it is pruned from the execution tree."""
-        self._fold_passes = fold_passes
+    def __init__(self, fold_passes: bool = True, window: int | None = None) -> None:
+        """With `fold_passes`, a finished pass of a loop is folded at once, as it is pruned from the execution tree.
+
+        With a `window`, exactly that many of the last transitions are listed, as in SE-GA's episodic memory.
+        """
+        self._fold_passes, self._window = fold_passes and not window, window
         self._notes: dict[int, Note] = {}
         self._spans: list[Span] = []
         self._item: Item | None = None
@@ -96,8 +99,13 @@ class History:
         return [note.line(summaries, page) for note, page in zip(self._notes.values(), pages, strict=False)]
 
     def _fit(self) -> None:
-        while len(self._notes) > 1 and estimate_tokens("\n".join(self._note_lines(True))) > BUDGET:
+        while len(self._notes) > 1 and self._is_too_long():
             self._fold_through(next(iter(self._notes)))
+
+    def _is_too_long(self) -> bool:
+        if self._window:
+            return sum(bool(note.action) for note in self._notes.values()) > self._window
+        return estimate_tokens("\n".join(self._note_lines(True))) > BUDGET
 
     def _fold_through(self, last: int) -> None:
         for frame in [frame for frame in self._notes if frame <= last]:

@@ -8,6 +8,7 @@ from inspect import signature
 from msgspec import Struct
 
 from longtap.agent import prompts
+from longtap.agent.advice import Adviser
 from longtap.agent.commands import CHECKS, MOVES, PASSIVE
 from longtap.agent.guards import secret_misuse
 from longtap.agent.reply import UnreadableReplyError, answer_text, fenced
@@ -52,6 +53,7 @@ class Planner(Struct, frozen=True):
     images: tuple[Image, ...] = ()
     functions: Functions = NO_FUNCTIONS
     """The user's own."""
+    adviser: Adviser | None = None
 
     async def plan(self) -> Program:
         return await self._write(
@@ -79,9 +81,9 @@ class Planner(Struct, frozen=True):
         return "\n".join(f"line {step.line}: {misuse}" for step, misuse in misuses if misuse)
 
     async def _write(self, replan: Replan | None, faults: Callable[[Program], str]) -> Program:
-        rejected = None
+        rejected, advice = None, await self.adviser.advise(self.screen) if self.adviser else []
         for _ in range(MOST_TRIES):
-            reply = await self.ask("replan" if replan else "plan", self._request(replan, rejected))
+            reply = await self.ask("replan" if replan else "plan", self._request(replan, rejected, advice))
             source = ""
             try:
                 text = answer_text(reply)
@@ -94,7 +96,7 @@ class Planner(Struct, frozen=True):
             rejected = Rejected(source, clip(problems, 2000))
         raise StepError(f"The model wrote no usable program in {MOST_TRIES} tries. The last one's fault:\n{problems}")
 
-    def _request(self, replan: Replan | None, rejected: Rejected | None) -> Request:
+    def _request(self, replan: Replan | None, rejected: Rejected | None, advice: list[str]) -> Request:
         variables = [
             f"{name} is a secret: write {{{name}}}"
             if name in self.secrets.values
@@ -107,6 +109,7 @@ class Planner(Struct, frozen=True):
             variables=[*variables, *map(_introduce, self.functions.items())],
             today=f"{self.today} ({self.today:%A})",
             screen=self.screen and list_screen(self.screen, SCREEN_BUDGET),
+            advice=advice,
             replan=replan,
             rejected=rejected,
         )

@@ -20,7 +20,9 @@ LONGEST_OUTCOME = 200
 
 def planner_for(session: Session, variables: Mapping[str, Value]) -> Planner:
     scope, seen = session.scope, (session.frame, session.screenshot())
-    return Planner(session.ask, session.task, variables, session.secrets, scope.today, *seen, scope.functions)
+    return Planner(
+        session.ask, session.task, variables, session.secrets, scope.today, *seen, scope.functions, session.adviser
+    )
 
 
 class Runner:

@@ -4,6 +4,7 @@ import time
 from datetime import date
 from functools import partial
 
+from longtap.agent.advice import Adviser
 from longtap.agent.belief import Belief, Watch
 from longtap.agent.difference import name_action, summarize
 from longtap.agent.exact import Stage
@@ -42,7 +43,8 @@ class Session:
         self.scratch: list[str] = []
         """The variables that the model has made for itself during the current step."""
         self.tree, self.belief, self.watch = ExecutionTree(), Belief(), Watch()
-        self.history = History(fold_passes="tree" not in settings.without)
+        self.history = History(fold_passes="tree" not in settings.without, window=settings.memory.window)
+        self.adviser = Adviser(settings, self.secrets.hide(task))
         self.recall = Recall(journal, settings)
         self.summarizer: Summarizer | None = None
         self.actions = 0

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 from msgspec import Struct, structs
 
 from longtap.core.errors import InputError
+from longtap.memory.settings import MemorySettings
 
 HistoryMode = Literal["full", "none", "actions", "last5", "all", "summaries", "lookback", "lookback-only", "text"]
 Part = Literal["program", "tree", "variables", "belief", "skills", "memory"]
@@ -56,6 +57,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     summarizer: str | None = None
     """`PROVIDER:NAME` of a model that captions each frame and judges each action."""
     summarizer_url: str | None = None
+    memory: MemorySettings = MemorySettings()
 
     def __post_init__(self) -> None:
         for what, given, known in (("history mode", [self.history], HistoryMode), ("part", self.without, Part)):

@@ -10,7 +10,7 @@ PROGRAM_BUDGET = 600
 VARIABLES_BUDGET = 1200
 
 
-def situation_of(session: Session, goal: Goal) -> Situation:
+async def situation_of(session: Session, goal: Goal) -> Situation:
     tree, item = session.tree, session.interpreter.item
     assert tree.current is not None
     program, step, task = session.secrets.hide((session.program, goal.step, session.task))
@@ -29,6 +29,7 @@ def situation_of(session: Session, goal: Goal) -> Situation:
         last_run=tree.last_run.worked if tree.last_run else (),
         beliefs=session.belief.lines(session.frame),
         surprises=session.watch.take_surprises(),
+        advice=await session.adviser.advise(session.frame, step.source, session.secrets.hide(goal.problem)),
         turns=list(tree.current.turns),
         recalled=session.recall.found,
     )

@@ -61,7 +61,7 @@ class TurnLoop:
         if self.session.summarizer:
             await self.session.summarizer.catch_up(leave=1)
         self.session.journal.commit()
-        return situation_of(self.session, self.goal)
+        return await situation_of(self.session, self.goal)
 
     async def _ask_counter(self) -> Ending | None:
         reply = await self.session.ask("counter", counter_request(await self._situation(), self.session.settings))

@@ -9,6 +9,7 @@ from typing import TypeAlias
 import msgspec
 from msgspec import Struct
 
+from longtap.agent.reflection import reflect
 from longtap.agent.runner import Runner
 from longtap.agent.session import Session
 from longtap.agent.settings import Settings
@@ -104,6 +105,7 @@ class Job:
                 journal.commit()
             if self.tally.ended and self.tally.ended.status == "done":
                 (journal.folder / LOGIN_FILE).unlink(missing_ok=True)
+            await reflect(self.session, ended)
         except NoVisionError as error:
             journal.add(Ended("failed", reason=f"{error} With --no-vision, longtap sends the screen as text alone."))
         except LongtapError as error:

@@ -4,7 +4,9 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from longtap.agent.advice import Adviser
 from longtap.agent.planner import Planner
+from longtap.agent.settings import Settings
 from longtap.api.blocking import blocking
 from longtap.api.defaults import choose_model
 from longtap.api.devices import DeviceGiven, Workplace, device_of, open_device, today_on
@@ -53,7 +55,8 @@ async def aplan(
         screen = redact(await alook(device), hidden) if device else None
         images = (Image(screen.image),) if vision and screen and screen.image else ()
         today = today_on(device_of(device)) if device else date.today()
-        return (await Planner(ask, task, values, hidden, today, screen, images, callables).plan()).source
+        adviser = Adviser(Settings(), hidden.hide(task))
+        return (await Planner(ask, task, values, hidden, today, screen, images, callables, adviser).plan()).source
 
 
 look = blocking(alook)

@@ -12,6 +12,7 @@ from longtap.core.errors import DeviceError, InputError, LongtapError, ModelErro
 from longtap.core.model import Image, Model, Reply, Request, Usage
 from longtap.core.screen import Box, Element, Screen
 from longtap.journal import events
+from longtap.memory.settings import MemorySettings
 from longtap.program import ProgramError, parse
 from longtap.report import write_report
 
@@ -27,6 +28,7 @@ __all__ = [
     "ItemResult",
     "Limits",
     "LongtapError",
+    "MemorySettings",
     "Model",
     "ModelError",
     "ProgramError",

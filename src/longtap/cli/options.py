@@ -62,6 +62,10 @@ Summarizer = Annotated[
 SummarizerUrl = Annotated[
     str | None, Option("--summarizer-url", metavar="URL", help="Its server. Default: --base-url, for one provider.")
 ]
+Memory = Annotated[
+    list[str] | None,
+    Option("--memory", metavar="NAME=VALUE", help="Set window, top, lambda, floor, rule_floor or encoder."),
+]
 MaxActions = Annotated[
     int | None, Option("--max-actions", min=1, metavar="N", help="Pause at the first item after this many actions.")
 ]

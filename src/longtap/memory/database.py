@@ -1,0 +1,25 @@
+"""Opens one of memory's SQLite files, which several runs can use at once."""
+
+import sqlite3
+
+from filelock import FileLock
+
+from longtap.core.errors import InputError
+from longtap.journal.home import home_folder
+
+
+def open_database(name: str, schema: str, format_version: int) -> sqlite3.Connection:
+    """`schema` makes a new file, and sets its `user_version`."""
+    path = home_folder("memory") / name
+    try:
+        db = sqlite3.connect(path, timeout=60, isolation_level=None)
+        # SQLite does not wait for its turn to switch a new file to WAL.
+        with FileLock(path.with_suffix(".lock")):
+            if (version := db.execute("PRAGMA user_version").fetchone()[0]) == 0:
+                db.executescript(schema)
+    except (sqlite3.DatabaseError, OSError) as error:
+        raise InputError(f"{path} cannot be read: {error}.") from error
+    if version > format_version:
+        raise InputError(f"{path} was stored by a newer longtap (format {version}). Upgrade to open it.")
+    db.execute("PRAGMA synchronous = NORMAL")
+    return db
