@@ -68,6 +68,15 @@ def result_of(folder: Path, tally: Tally, variables: dict[str, Value]) -> Result
     return without_marks(result)
 
 
+def stored_result(folder: Path) -> Result:
+    """How a run ended, without its variables."""
+    tally = Tally()
+    with Journal(folder) as journal:
+        for entry in journal.entries():
+            tally.absorb(entry)
+    return result_of(folder, tally, {})
+
+
 class RunInfo(Struct, frozen=True):
     run: str
     started: datetime
@@ -79,7 +88,7 @@ class RunInfo(Struct, frozen=True):
 
 def runs(most: int | None = None) -> list[RunInfo]:
     """The stored runs, latest first."""
-    return [info for folder in run_folders()[::-1][:most] if (info := _info(folder))]
+    return [info for folder in run_folders()[::-1][:most] if (info := run_info(folder))]
 
 
 def search(words: str, run: str | None = None, most: int = MOST_HITS) -> list[Hit]:
@@ -88,7 +97,7 @@ def search(words: str, run: str | None = None, most: int = MOST_HITS) -> list[Hi
         return journal.search(words, most)
 
 
-def _info(folder: Path) -> RunInfo | None:
+def run_info(folder: Path) -> RunInfo | None:
     with Journal(folder) as journal:
         entries = list(journal.entries(Begun, Ended, ItemClosed))
         if not entries or not isinstance(begun := entries[0].event, Begun):

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from longtap.cli import doctor, inspecting, reporting, running
+from longtap.cli import doctor, inspecting, reporting, running, serving
 from longtap.core.errors import InputError, LongtapError
 
 app = typer.Typer(
@@ -26,6 +26,7 @@ for command in (
     inspecting.runs,
     inspecting.search,
     reporting.report,
+    serving.mcp,
     doctor.doctor,
 ):
     app.command()(command)

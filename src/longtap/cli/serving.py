@@ -1,0 +1,43 @@
+"""`longtap mcp`."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from longtap.cli import options as o
+from longtap.core.errors import MissingExtraError
+
+Files = Annotated[
+    Path | None,
+    Option(metavar="FOLDER", exists=True, file_okay=False, help="Where tables and files to upload may come from."),
+]
+
+
+def mcp(
+    web: o.WebUrl = None,
+    sandbox: o.UseSandbox = False,
+    secret: o.Secret = None,
+    files: Files = None,
+    model: o.ModelName = None,
+    base_url: o.BaseUrl = None,
+    no_vision: o.NoVision = False,
+    max_actions: o.MaxActions = None,
+    show: o.Show = False,
+    profile: o.Profile = None,
+    cdp: o.Cdp = None,
+    viewport: o.Viewport = o.DEFAULT_VIEWPORT,
+) -> None:
+    """Serve a device to another agent, over MCP on standard input and output."""
+    if not find_spec("mcp"):
+        raise MissingExtraError("The MCP server", "mcp")
+    import longtap
+    from longtap.api.defaults import choose_model
+    from longtap.api.inputs import read_secrets
+    from longtap.mcp.access import Access
+    from longtap.mcp.server import create_server
+
+    device = o.required(o.chosen_device(web, sandbox, show, profile, cdp, viewport))
+    settings = longtap.Settings(longtap.Limits(max_actions), vision=not no_vision)
+    create_server(Access(device, read_secrets(secret or ()), files, *choose_model(model, base_url), settings)).run()
