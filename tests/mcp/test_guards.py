@@ -24,7 +24,7 @@ def shared(tmp_path):
 
 @pytest.mark.parametrize("name", ["../outside.csv", "{outside}", "link.csv", ".env", "rows\0.csv"])
 def test_only_the_visible_files_of_the_folder_may_be_used(shared, name):
-    with pytest.raises(longtap.InputError, match="may (not )?be used"):
+    with pytest.raises(longtap.InputError, match=r"may (not )?be used"):
         Access(longtap.Sandbox(), folder=shared).file(name.format(outside=shared.parent / "outside.csv"))
 
 
