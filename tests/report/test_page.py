@@ -81,7 +81,7 @@ async def test_a_turn_shows_its_exact_prompt_its_belief_and_its_look_backs(stand
     assert f"most {tokens:,} tokens" in await text(page, "#charts figcaption")
 
     await page.locator(".row.recall").first.click()
-    assert await frames_shown(page) == [3, 2]
+    assert await frames_shown(page) == [2, 3]
     await page.locator(".row.call").nth(1).click()
     sent = model.requests[1]
     await page.click("summary:text-is('System prompt')")

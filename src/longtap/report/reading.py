@@ -11,7 +11,7 @@ from longtap.program.problems import split_lines
 from longtap.report.shapes import Listing, ProgramLine, Report, Row, Summary
 from longtap.report.tree import Tree
 
-Path = tuple[int, ...]
+Address = tuple[int, ...]
 
 
 def read_report(journal: Journal) -> Report:
@@ -40,7 +40,7 @@ def read_report(journal: Journal) -> Report:
     return Report(summary, programs, tree.rows, tree.frames.all, tree.changes, tree.texts.all(), _opening(tree))
 
 
-def walk(rows: list[Row], above: Path = ()) -> Iterator[tuple[Path, Row]]:
+def walk(rows: list[Row], above: Address = ()) -> Iterator[tuple[Address, Row]]:
     for index, row in enumerate(rows):
         yield (*above, index), row
         yield from walk(row.children, (*above, index))
@@ -56,15 +56,15 @@ def _listing(program: ProgramSet) -> Listing:
     return Listing([ProgramLine(text, steps.get(number, "")) for number, text in lines], program.why)
 
 
-def _opening(tree: Tree) -> Path:
+def _opening(tree: Tree) -> Address:
     """The first failure that stands, else where the run stopped, else a mended failure, else the first action."""
     steps = [(path, row) for path, row in walk(tree.rows) if row.kind == "step"]
     failures = [path for path, row in steps if row.outcome == "failed"]
     settled = {key for key, closed in tree.tally.items.items() if closed.outcome != "failed"}
     standing = [path for path in failures if tree.rows[path[0]].item not in settled]
-    last = [(len(tree.rows) - 1,)] if tree.rows else [()]
-    if not (tree.tally.ended and tree.tally.ended.status == "done"):
-        return [*standing, *(path for path, row in steps[-1:] if row.outcome != "done" or not tree.tally.ended), *last][
-            0
-        ]
-    return [*failures, *(path for path, row in steps if row.after), *last][0]
+    ended = tree.tally.ended
+    if ended and ended.status == "done":
+        choices = failures + [path for path, row in steps if row.after]
+    else:
+        choices = standing + [path for path, row in steps[-1:] if row.outcome != "done" or not ended]
+    return next(iter(choices), (len(tree.rows) - 1,) if tree.rows else ())

@@ -8,6 +8,7 @@ from longtap.core.model import Usage
 from longtap.core.screen import Box, Direction, Point
 from longtap.journal.events import Line, Performer, StoredImage
 
+Kind = Literal["item", "step", "action", "call", "recall", "look", "note"]
 Outcome = Literal["done", "failed", "skipped", "replanned", "unfinished", "paused"]
 
 
@@ -39,6 +40,7 @@ class Mark(_Shape):
 
 
 class Call(_Shape):
+    purpose: str
     model: str
     system: int
     """An index into `Report.texts`."""
@@ -55,7 +57,7 @@ class Recollection(_Shape):
 class Row(_Shape):
     """A node of the execution tree."""
 
-    kind: Literal["item", "step", "action", "call", "recall", "look", "note"]
+    kind: Kind
     title: str
     frame: int
     """What was on screen as it began, or 0 before the first frame."""

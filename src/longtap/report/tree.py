@@ -12,7 +12,7 @@ from longtap.journal.log import Journal
 from longtap.journal.tally import Tally
 from longtap.program import Item, show
 from longtap.report.frames import Frames
-from longtap.report.shapes import Call, Mark, Outcome, Recollection, Row, VariableChange
+from longtap.report.shapes import Call, Kind, Mark, Outcome, Recollection, Row, VariableChange
 from longtap.report.texts import Texts
 from longtap.report.variables import changes_of
 
@@ -86,7 +86,7 @@ class Tree:
             case e.LookedBack():
                 self._add("recall", event.source, recalled=Recollection(event.lines, event.frame))
 
-    def _add(self, kind: Any, title: str, **fields: Any) -> Row:
+    def _add(self, kind: Kind, title: str, **fields: Any) -> Row:
         changes, program = (len(self.changes),) * 2, max(0, len(self.programs) - 1)
         start = round(self.tally.seconds, 3)
         row = Row(kind, title, len(self.frames.all), start, changes, self._believed(), program=program, **fields)
@@ -168,13 +168,16 @@ class Tree:
             row.outcome, row.note = "done", "\n".join(f"Downloaded {path}" for path in acted.effect.downloads)
 
     def _add_call(self, called: e.Called) -> None:
-        system = self.texts.number(self._journal.file(called.system).decode())
-        call = Call(called.model, system, called.parts, called.reply, called.usage)
+        try:
+            system = self._journal.file(called.system).decode()
+        except FileNotFoundError:
+            system = "(Its file has been deleted from the run's folder.)"
+        call = Call(called.purpose, called.model, self.texts.number(system), called.parts, called.reply, called.usage)
         row = self._add("call", f"model: {called.purpose}", call=call, by="model", seconds=round(called.seconds, 3))
         for counted in filter(None, (row, self._step, self._item)):
             counted.tokens += called.usage.input_tokens + called.usage.output_tokens
-        if called.purpose in ("turn", "counter"):
-            self._turn = row
+        if self._step and called.purpose in ("turn", "counter"):
+            self._turn, self._step.by = row, "model"
 
 
 def _value_of(item: Item) -> str:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from base64 import b64encode
+from bisect import bisect
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib.resources import files
@@ -79,11 +80,15 @@ def _images(report: Report, journal: Journal) -> Iterator[tuple[str, str]]:
 def _images_by_need(report: Report) -> list[str]:
     """Nearest first to where the page opens or something failed, so that it is of use before all of it has loaded."""
     rows = dict(walk(report.rows))
-    wanted = {row.frame for path, row in rows.items() if path == report.opening or row.outcome == "failed"} or {0}
-    uses = [(number, frame.image) for number, frame in enumerate(report.frames, 1) if frame.image]
+    anchors = sorted(row.after or row.frame for path, row in rows.items() if path == report.opening or row.error)
+
+    def distance(frame: int) -> int:
+        at = bisect(anchors, frame)
+        return min((abs(frame - anchor) for anchor in anchors[max(0, at - 1) : at + 1]), default=0)
+
+    uses = [(distance(number), frame.image) for number, frame in enumerate(report.frames, 1) if frame.image]
     for row in rows.values():
-        uses += [
-            (row.frame, part.name) for part in (row.call.parts if row.call else ()) if isinstance(part, StoredImage)
-        ]
-    uses.sort(key=lambda use: min(abs(use[0] - frame) for frame in wanted))
+        parts = row.call.parts if row.call else ()
+        uses += [(distance(row.frame), part.name) for part in parts if isinstance(part, StoredImage)]
+    uses.sort(key=lambda use: use[0])
     return list(dict.fromkeys(name for _, name in uses))

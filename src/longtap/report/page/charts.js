@@ -21,13 +21,22 @@ function chart(title, field, describe) {
     );
   });
   const cursor = svg("rect", { class: "cursor", width: 1, height: 100, x: -2 });
-  const plot = svg("svg", { viewBox: `0 0 ${slots} 100`, preserveAspectRatio: "none", role: "img", "aria-label": title }, cursor, bars);
+  const plot = svg(
+    "svg",
+    { viewBox: `0 0 ${slots} 100`, preserveAspectRatio: "none", role: "img", "aria-label": title },
+    cursor,
+    bars,
+  );
   return html("figure", {}, caption, plot);
 }
 
 function showCharts() {
   byId("charts").hidden = !charted.length;
-  show(byId("charts"), chart("Time per item", "seconds", duration), chart("Tokens per item", "tokens", (count) => counted(count, "token")));
+  show(
+    byId("charts"),
+    chart("Time per item", "seconds", duration),
+    chart("Tokens per item", "tokens", (count) => counted(count, "token")),
+  );
 }
 
 function markCharts(row) {

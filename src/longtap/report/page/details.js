@@ -9,15 +9,25 @@ const unfoldedSections = new Set(["Summaries", "Look-backs", "Belief", "Variable
 function showDetails(row) {
   const frame = frameAt(lastFrameOf(row));
   const belief = run.texts[row.belief];
+  const calls = section(
+    "Model calls",
+    callsBehind(row).map((call, _, all) => modelCall(call, all.length === 1)),
+  );
   show(
     byId("details"),
     account(row),
+    row.call && calls,
     section("Summaries", [row.frame, row.after].filter(Boolean).map(summaries)),
     section("Look-backs", partsOf(row, "recalled").map(lookBack)),
     section("Belief", belief ? [html("pre", {}, belief)] : []),
     section("Variables", [...variablesAfter(row)].map(variable)),
-    section("Model calls", callsBehind(row).map((call, _, all) => modelCall(call, all.length === 1))),
-    section("Screen text", frame ? [html("p.quiet", {}, frame.location), html("pre", {}, highlighted(run.texts[frame.text], searchWords()))] : []),
+    !row.call && calls,
+    section(
+      "Screen text",
+      frame
+        ? [html("p.quiet", {}, frame.location), html("pre", {}, highlighted(run.texts[frame.text], searchWords()))]
+        : [],
+    ),
   );
 }
 
@@ -37,13 +47,17 @@ function folder(summary, build, open = false) {
 function account(row) {
   const { action } = row;
   const step = stepOf(row);
-  const place = [row.parent?.top.kind === "item" && row.top.title, step && `step ${step.step}`, `at ${duration(row.start)}`];
+  const place = [
+    row.parent?.top.kind === "item" && row.top.title,
+    step && `step ${step.step}`,
+    `at ${duration(row.start)}`,
+  ];
   const cost = [row.seconds >= 0.001 && `took ${duration(row.seconds)}`, row.tokens && counted(row.tokens, "token")];
   const errors = new Set([row.error, action?.error, action?.outcome === "unfinished" && `${action.title}: ${UNSURE}`]);
   return html(
     "div.account",
     {},
-    html("h2", {}, sign(row.outcome), html("code", {}, row.title), badge(row.by ?? step?.by)),
+    html("h2", {}, sign(row.outcome), html("code", {}, row.title), badge(performerOf(row))),
     html("p.quiet", {}, [row.outcome, ...place, ...cost].filter(Boolean).join(" · ")),
     [...errors].map((error) => error && html("pre.error", {}, error)),
     [...new Set([row.note, action?.note])].map((note) => note && !row.call && html("pre", {}, note)),
@@ -53,7 +67,12 @@ function account(row) {
 
 function lineOutcomes(lines) {
   return lines.map(({ source, outcome, error }) =>
-    html("div.outcome", {}, sign(error ? "failed" : "done"), html("div", {}, html("code", {}, source), (error || outcome) && html("pre.quiet", {}, error || outcome))),
+    html(
+      "div.outcome",
+      {},
+      sign(error ? "failed" : "done"),
+      html("div", {}, html("code", {}, source), (error || outcome) && html("pre.quiet", {}, error || outcome)),
+    ),
   );
 }
 
@@ -64,11 +83,17 @@ function frameLink(frameNumber) {
 function summaries(frameNumber) {
   const { page, saw, result, by_model: byModel } = frameAt(frameNumber);
   const entry = (name, text) => text && [html("dt", {}, name), html("dd", {}, text)];
-  return [html("h3", {}, `Frame ${frameNumber}`, byModel && badge("model")), html("dl", {}, entry("page", page), entry("saw", saw), entry("result", result))];
+  return [
+    html("h3", {}, `Frame ${frameNumber}`, byModel && badge("model")),
+    html("dl", {}, entry("page", page), entry("saw", saw), entry("result", result)),
+  ];
 }
 
 function lookBack({ title, recalled: { lines, frame } }) {
-  return [html("h3", {}, html("code", {}, title), frame && frameLink(frame)), html("pre", {}, lines.join("\n"))];
+  return [
+    html("h3", {}, html("code", {}, title), frame && frameLink(frame)),
+    html("pre.recalled", {}, lines.join("\n")),
+  ];
 }
 
 function variable([name, { value, changed }]) {
@@ -77,7 +102,11 @@ function variable([name, { value, changed }]) {
   const isList = Array.isArray(value);
   const entries = isList ? value.map((item, index) => [`${index + 1}`, item]) : Object.entries(value);
   const size = html("span.quiet", {}, isList ? `list of ${number(entries.length)}` : counted(entries.length, "field"));
-  return html("div.variable", {}, folder([label, size], () => table(entries), entries.length <= (isList ? 3 : 8)));
+  return html(
+    "div.variable",
+    {},
+    folder([label, size], () => table(entries), entries.length <= (isList ? 3 : 8)),
+  );
 }
 
 function table(entries) {
@@ -87,14 +116,20 @@ function table(entries) {
     show(list, pairs(entries));
     target.remove();
   };
-  return [list, entries.length > MOST_AT_FIRST && html("button.link", { click: showAll }, `Show all ${number(entries.length)}`)];
+  return [
+    list,
+    entries.length > MOST_AT_FIRST && html("button.link", { click: showAll }, `Show all ${number(entries.length)}`),
+  ];
 }
 
 function modelCall(row, isOnly) {
   const { model, system, parts, reply, usage } = row.call;
-  const prompt = () => parts.map((part) => (typeof part === "string" ? html("pre.exact-text", {}, part) : storedImage(part.name, "An image in the prompt")));
+  const prompt = () =>
+    parts.map((part) =>
+      typeof part === "string" ? html("pre.exact-text", {}, part) : storedImage(part.name, "An image in the prompt"),
+    );
   return html(
-    "div.call",
+    "div.exchange",
     {},
     html("h3", {}, row.title, html("span.quiet", {}, model)),
     html("p.quiet", {}, `${tokensUsed(usage)} · ${duration(row.seconds)}`),

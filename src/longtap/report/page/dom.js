@@ -41,9 +41,12 @@ function duration(seconds = 0) {
   if (seconds < 1) return `${Math.round(seconds * 1000)} ms`;
   if (seconds < 60) return `${seconds.toFixed(1)} s`;
   const minutes = Math.floor(seconds / 60);
-  return minutes < 60 ? `${minutes} min ${Math.floor(seconds % 60)} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return minutes < 60
+    ? `${minutes} min ${Math.floor(seconds % 60)} s`
+    : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
 const SIGNS = { done: "✓", failed: "✕", skipped: "–", replanned: "↻", unfinished: "?", paused: "‖" };
-const sign = (outcome) => html(`span.sign.${outcome}`, { title: outcome, role: "img", "aria-label": outcome }, SIGNS[outcome]);
+const sign = (outcome) =>
+  html(`span.sign.${outcome}`, { title: outcome, role: "img", "aria-label": outcome }, SIGNS[outcome]);
 const badge = (by, text = by) => by && html(`span.badge.${by}`, { title: by }, text);

@@ -21,7 +21,12 @@ function showHeader() {
       html("span.quiet", {}, `${started} · ${summary.run}`),
       html("button", { click: switchTheme, title: "Light or dark", "aria-label": "Light or dark" }, "◐"),
     ),
-    html("div.totals", {}, totals(summary).map((text) => html("span", {}, text)), performerTotals()),
+    html(
+      "div.totals",
+      {},
+      totals(summary).map((text) => html("span", {}, text)),
+      performerTotals(),
+    ),
     ending && html(`p.ending.${summary.status}`, { dir: "auto" }, ending),
   );
 }

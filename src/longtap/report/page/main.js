@@ -50,7 +50,8 @@ function onPageKey({ key, target }) {
 
 function onKey(event) {
   // AltGr, which some keyboards need for brackets, comes as Control with Alt.
-  if (event.ctrlKey !== event.altKey || event.metaKey || event.isComposing || document.querySelector("dialog[open]")) return;
+  if (event.ctrlKey !== event.altKey || event.metaKey || event.isComposing || document.querySelector("dialog[open]"))
+    return;
   if ((event.target === byId("search") ? onSearchKey : onPageKey)(event)) event.preventDefault();
 }
 

@@ -12,7 +12,8 @@ function showProgram(row) {
   if (pane.dataset.version !== `${version}`) {
     pane.dataset.version = version;
     const why = program.why ? `Rewritten: ${program.why}` : "";
-    const heading = run.programs.length > 1 && html("p.quiet", {}, `Version ${version + 1} of ${run.programs.length}. ${why}`);
+    const heading =
+      run.programs.length > 1 && html("p.quiet", {}, `Version ${version + 1} of ${run.programs.length}. ${why}`);
     show(pane, heading, program.lines.map(programLine));
   }
   const current = (stepOf(row) ?? row.children[0])?.step;
@@ -27,7 +28,11 @@ function programLine({ text, step }, index) {
   const counts = PERFORMERS.map((by) => [by, visits.filter((visit) => visit.by === by).length]);
   return html(
     visits.length ? "div.line.ran" : "div.line",
-    { "data-step": step, title: step && !visits.length && "Not run", click: () => visits.length && select(nextVisit(visits, failed)) },
+    {
+      "data-step": step,
+      title: step && !visits.length && "Not run",
+      click: () => visits.length && select(nextVisit(visits, failed)),
+    },
     html("span.number", {}, `${index + 1}`),
     visits.length ? sign(failed.length ? "failed" : visits.at(-1).outcome) : html("span.sign"),
     html("code", {}, text),

@@ -66,5 +66,12 @@ const partsOf = (row, field) => (row[field] ? [row] : row.children.flatMap((chil
 /** The model calls behind a row. For an action or a look-back, the turn that asked for it. */
 function callsBehind(row) {
   if (row.call || row.parent?.kind !== "step") return partsOf(row, "call");
-  return row.parent.children.filter((other) => other.index < row.index && other.call && other.lines).slice(-1);
+  return row.parent.children.filter((other) => other.index < row.index && other.call?.purpose === "turn").slice(-1);
+}
+
+/** A step that the model finished may have begun exactly, or as a skill. */
+function performerOf(row) {
+  if (row.kind !== "action" && row.kind !== "recall") return row.by;
+  if (callsBehind(row).length) return "model";
+  return row.parent?.lines || row.parent?.by === "skill" ? "skill" : "exact";
 }

@@ -8,7 +8,7 @@ function showScreens(row) {
   const last = lastFrameOf(row);
   let figures = [row.frame && figure(row.frame, action ? action.title : row.after ? "at the start" : "", action?.mark)];
   if (row.after) figures.push(figure(row.after, action ? "after" : "at the end"));
-  else if (recalled) figures.push(figure(recalled, "recalled"));
+  else if (recalled) figures.unshift(figure(recalled, "recalled"));
   // The screen that it failed on is the one to see first.
   if (row.outcome === "failed" && row.after && !action) figures = [figure(last, "when it failed")];
   const [width, height] = frameAt(last)?.size ?? [1, 1];
@@ -36,8 +36,14 @@ function figure(frameNumber, caption, mark) {
 
 function shot(frameNumber, mark) {
   const { image, size, text } = frameAt(frameNumber);
-  const asText = () => html("pre.unshot", {}, html("p.quiet", {}, "No screenshot in this report. The frame's text:"), run.texts[text]);
-  const node = html("div.shot", {}, image ? storedImage(image, `Frame ${frameNumber}`, asText) : asText(), mark && drawing(mark, size));
+  const asText = () =>
+    html("pre.unshot", {}, html("p.quiet", {}, "No screenshot in this report. The frame's text:"), run.texts[text]);
+  const node = html(
+    "div.shot",
+    {},
+    image ? storedImage(image, `Frame ${frameNumber}`, asText) : asText(),
+    mark && drawing(mark, size),
+  );
   node.style.setProperty("--ratio", size[0] / size[1]);
   return node;
 }
@@ -45,16 +51,26 @@ function shot(frameNumber, mark) {
 function drawing({ label, box, point, destination, direction }, [width, height]) {
   const unit = Math.max(width, height) / 90;
   const [left, top, right, bottom] = box ?? [0, 0, width, height];
-  const shapes = [box && svg("rect", { class: "target", x: left, y: top, width: right - left, height: bottom - top, rx: unit / 3 })];
+  const shapes = [
+    box && svg("rect", { class: "target", x: left, y: top, width: right - left, height: bottom - top, rx: unit / 3 }),
+  ];
   if (direction) {
-    const middle = [(Math.max(left, 0) + Math.min(right, width)) / 2, (Math.max(top, 0) + Math.min(bottom, height)) / 2];
+    const middle = [
+      (Math.max(left, 0) + Math.min(right, width)) / 2,
+      (Math.max(top, 0) + Math.min(bottom, height)) / 2,
+    ];
     const along = (reach) => middle.map((value, axis) => value + reach * unit * HEADINGS[direction][axis]);
     shapes.push(arrow(along(-8), along(8), unit));
   }
   if (point && label !== "type") shapes.push(svg("circle", { cx: point[0], cy: point[1], r: unit }));
   if (point && destination) shapes.push(arrow(point, destination, unit));
   const [x, y] = box ?? point ?? [width / 2 - label.length * unit, height / 2];
-  return svg("svg", { class: "drawing", viewBox: `0 0 ${width} ${height}` }, shapes, !direction && tag(label, x, y, unit, [width, height]));
+  return svg(
+    "svg",
+    { class: "drawing", viewBox: `0 0 ${width} ${height}` },
+    shapes,
+    !direction && tag(label, x, y, unit, [width, height]),
+  );
 }
 
 function arrow([x1, y1], [x2, y2], unit) {

@@ -21,7 +21,10 @@ const searchWords = () => fold(byId("search").value).split(/\s+/).filter(Boolean
 /** The line that holds all the words. */
 function matchIn(row, words) {
   const holds = (text) => words.every((word) => folded(text).includes(word));
-  return textsOf(row).filter(holds).flatMap((text) => text.split("\n")).find(holds);
+  return textsOf(row)
+    .filter(holds)
+    .flatMap((text) => text.split("\n"))
+    .find(holds);
 }
 
 function search() {
@@ -31,7 +34,11 @@ function search() {
   byId("hits").hidden = !words.length;
   byId("found").textContent = words.length ? `${number(hits.length)} found` : "";
   const more = hits.length > MOST_LISTED && html("p.quiet", {}, "Enter goes on through the rest.");
-  show(byId("hits"), hits.slice(0, MOST_LISTED).map((row) => hitRow(row, words)), more);
+  show(
+    byId("hits"),
+    hits.slice(0, MOST_LISTED).map((row) => hitRow(row, words)),
+    more,
+  );
   markHits(selected);
   markTree(selected);
 }
@@ -42,13 +49,19 @@ function hitRow(row, words) {
   return html(
     "div.hit",
     { id: `hit-${row.index}`, click: () => select(row) },
-    html("div.quiet", {}, [`frame ${lastFrameOf(row)}`, row.parent && row.top.title, row.title].filter(Boolean).join(" · ")),
+    html(
+      "div.quiet",
+      {},
+      [`frame ${lastFrameOf(row)}`, row.parent && row.top.title, row.title].filter(Boolean).join(" · "),
+    ),
     html("div", {}, start > 0 && "…", highlighted(line.slice(start, start + 200), words)),
   );
 }
 
 function highlighted(text, words) {
-  return text.split(/(\s+)/).map((piece) => (words.some((word) => fold(piece).includes(word)) ? html("mark", {}, piece) : piece));
+  return text
+    .split(/(\s+)/)
+    .map((piece) => (words.some((word) => fold(piece).includes(word)) ? html("mark", {}, piece) : piece));
 }
 
 function markHits(row) {

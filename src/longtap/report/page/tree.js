@@ -2,6 +2,11 @@
 
 const KIND_SIGNS = { call: "◆", recall: "↶", look: "○" };
 
+function gist({ call, lines }) {
+  const failed = lines?.find((line) => line.error);
+  return failed ? `${SIGNS.failed} ${failed.source}` : call?.reply.slice(0, 200);
+}
+
 function treeRow(row) {
   const click = (event) => {
     const toggles = row === selected || event.target.matches(".twisty");
@@ -10,10 +15,16 @@ function treeRow(row) {
   };
   row.node = html(
     `div.row.${row.kind}.${row.outcome}`,
-    { id: `node-${row.index}`, role: "treeitem", "aria-level": row.level + 1, "aria-expanded": row.children.length > 0 && "false", click },
+    {
+      id: `node-${row.index}`,
+      role: "treeitem",
+      "aria-level": row.level + 1,
+      "aria-expanded": row.children.length > 0 && "false",
+      click,
+    },
     html("span.twisty"),
     row.kind in KIND_SIGNS ? html(`span.sign.${row.kind}`, {}, KIND_SIGNS[row.kind]) : sign(row.outcome),
-    html("span.title", { title: row.title }, row.title, row.note && html("span.quiet", {}, row.note)),
+    html("span.title", { title: row.title }, row.title, html("span.quiet", {}, row.note ?? gist(row))),
     row.kind !== "call" && row.by !== "exact" && badge(row.by),
     html("span.time", {}, row.seconds >= 0.001 && duration(row.seconds)),
   );
