@@ -47,3 +47,17 @@ async def test_waiting_for_a_change(visit):
     await device.observe()
     await device.page.evaluate("setTimeout(() => (location = 'text.html'), 100)")
     assert await device.wait_for_change(30)
+
+
+@pytest.mark.parametrize(
+    "later", ["setInterval(save, 60000)", "setTimeout(save, 60000)", "addEventListener('pagehide', save)"]
+)
+async def test_input_is_not_harmless_on_a_page_that_can_save_it_later(show, as_user, later):
+    user = as_user(await show(f"<label>Note <input></label><script>const save = () => {{}}; {later}</script>"))
+    effect = await user.do("type", "Note", "milk")
+    assert (effect.harmless, effect.quiet) == (False, True)
+
+
+async def test_a_link_that_redirects_may_have_changed_something(show, site, as_user):
+    site.pages["/approve"] = Response(status=303, headers={"Location": "/form.html"})
+    assert not (await as_user(await show("<a href=/approve>Approve</a>")).do("tap", "Approve")).harmless

@@ -44,4 +44,8 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     typed: str | None = None
     """After `type`, what the field holds. None where the device cannot tell."""
     harmless: bool = False
-    """True only on evidence that nothing was sent or stored."""
+    """True only on evidence that nothing was sent or stored, and that nothing will be without another action."""
+    quiet: bool = False
+    """Nothing was seen to be stored. Unlike `harmless`, it leaves open that the app saves later by itself."""
+    one_off: bool = False
+    """The page that it led to is the answer to a form, and its address would not bring it back."""

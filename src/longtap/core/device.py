@@ -18,7 +18,8 @@ class Device(Protocol):
     async def act(self, action: Action) -> Effect:
         """Send one action and return once the screen has settled, or a bounded wait for that is over.
 
-        Raises `StepError`, with nothing sent, if the element is gone, covered or cannot take the action.
+        Raises `StepError`, with nothing sent, if the element is gone, covered or cannot take the action,
+        and `SentError` if it failed later than that.
         """
 
     async def wait_for_change(self, timeout: float) -> bool:

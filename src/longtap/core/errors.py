@@ -24,6 +24,18 @@ class AmbiguousTargetError(StepError):
     """A target matches several elements that would do different things. Nothing was done."""
 
 
+class SentError(StepError):
+    """An action went wrong after it was sent, so it may have had its effect."""
+
+
+class PauseError(LongtapError):
+    """The run cannot go on without a person. `longtap resume` takes it up again."""
+
+
+class StorageError(PauseError):
+    """The journal cannot be written, as when the disk is full."""
+
+
 class DeviceError(LongtapError):
     """The browser or phone cannot be reached or read."""
 

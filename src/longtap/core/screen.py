@@ -70,6 +70,8 @@ class Element(Struct, frozen=True, omit_defaults=True):
     """What a tap does, where that is known (a link's address). Equal effects make two matches interchangeable."""
     options: tuple[str, ...] = ()
     """The choices of a native select."""
+    site: str = ""
+    """For a field in an embedded page, that page's site."""
 
     @property
     def is_control(self) -> bool:

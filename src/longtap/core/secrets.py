@@ -1,48 +1,48 @@
 """Replaces the values of secrets with `{NAME}` in whatever leaves the process, and puts them back on resume."""
 
-import html
-import json
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, Literal, TypeVar, cast, get_origin
-from urllib.parse import quote, quote_plus
 
 from msgspec import Struct, structs
 
+from longtap.core.echoes import echo_pattern, usual_echoes
 from longtap.core.errors import InputError
 
 T = TypeVar("T")
 
 SHORTEST = 3
-# An invisible mark after `{NAME}` tells a hidden secret from the same characters in a user's data.
+LONGEST = 10_000
+# Invisible marks after `{NAME}` tell a hidden secret from the same characters in a user's data.
+# Their count says which of its usual echoes stood there.
 _MARK = "\u2063"
-# Shorter secrets are often common words, and hiding those in every letter case would blind the model.
-_ANY_CASE_FROM = 8
+_MARKS = re.compile(f"(?<=}}){_MARK}+")
 
 
 class Secrets:
-    def __init__(self, values: Mapping[str, str] | None = None) -> None:
+    def __init__(self, values: Mapping[str, str] | None = None, places: Mapping[str, list[str]] | None = None) -> None:
         self.values = dict(values or {})
+        self.places = dict(places or {})
+        """The sites or apps that each was given for, where the user named any."""
         for name, value in self.values.items():
-            if len(value) < SHORTEST:
-                raise InputError(f"The secret {name} has fewer than {SHORTEST} characters, so it cannot be hidden.")
-        forms = [(form, name) for name, value in self.values.items() for form in _echoes(value)]
-        forms.sort(key=lambda pair: -len(pair[0]))
-        self._names = [name for _, name in forms]
-        placeholders = "|".join(re.escape(f"{{{name}}}") for name in self.values)
-        echoes = "|".join(
-            f"((?i:{re.escape(form)}))" if len(self.values[name]) >= _ANY_CASE_FROM else f"({re.escape(form)})"
-            for form, name in forms
-        )
-        self._pattern = re.compile(f"{placeholders}|{echoes}")
+            if not SHORTEST <= len(value.strip()) <= LONGEST:
+                raise InputError(f"The secret {name} must have {SHORTEST} to {LONGEST:,} characters, to be hidden.")
+        self._echoes = {name: usual_echoes(value) for name, value in self.values.items()}
+        self._forms = [(value, name) for name, value in self.values.items()]
+        self._compile()
+
+    def _compile(self) -> None:
+        self._forms.sort(key=lambda pair: -len(pair[0]))
+        placeholders = (re.escape(f"{{{name}}}") for name in self.values)
+        self._pattern = re.compile("|".join([*placeholders, *(f"({echo_pattern(form)})" for form, _ in self._forms)]))
 
     def __bool__(self) -> bool:
         return bool(self.values)
 
     def hide(self, value: T) -> T:
         """`value` with `{NAME}` for each secret, at any depth."""
-        return _rewrite(value, lambda text: self._hide(text).replace("}" + _MARK, "}")) if self else value
+        return _rewrite(value, lambda text: _MARKS.sub("", self._hide(text))) if self else value
 
     def seal(self, value: T) -> T:
         """Like `hide`, for storage: `unseal` undoes it."""
@@ -53,45 +53,35 @@ class Secrets:
 
     def names_in(self, text: str) -> set[str]:
         matches = self._pattern.finditer(text) if self else ()
-        return {self._names[match.lastindex - 1] for match in matches if match.lastindex}
+        return {self._forms[match.lastindex - 1][1] for match in matches if match.lastindex}
+
+    def note_typed(self, typed: str, held: str) -> None:
+        """A field may cut a secret short or reformat it, and what it holds then is as secret."""
+        if sum(map(str.isalnum, held)) >= SHORTEST and not self.names_in(held) and (names := self.names_in(typed)):
+            self._forms.append((held, min(names)))
+            self._compile()
 
     def _hide(self, text: str) -> str:
         def placeholder(match: re.Match[str]) -> str:
             if not match.lastindex:
                 return match[0]
-            name = self._names[match.lastindex - 1]
-            return f"{{{name}}}" + (_MARK if match[0] == self.values[name] else "")
+            name = self._forms[match.lastindex - 1][1]
+            echoes = self._echoes[name]
+            return f"{{{name}}}" + _MARK * (echoes.index(match[0]) + 1 if match[0] in echoes else 0)
 
         return self._pattern.sub(placeholder, text)
 
     def _unseal(self, text: str) -> str:
-        for name, value in self.values.items():
-            text = text.replace(f"{{{name}}}{_MARK}", value)
-        return text
+        def echo(match: re.Match[str]) -> str:
+            echoes, count = self._echoes.get(match[1], ()), len(match[2])
+            return echoes[count - 1] if count <= len(echoes) else match[0]
+
+        return re.sub(rf"\{{(\w+)\}}({_MARK}+)", echo, text) if _MARK in text else text
 
 
 def without_marks(value: T) -> T:
     """A sealed value as it is shown."""
-    return _rewrite(value, lambda text: text.replace("}" + _MARK, "}"))
-
-
-def _echoes(value: str) -> set[str]:
-    """The ways in which a page, a URL or a message may repeat a value."""
-    forms = {
-        value,
-        " ".join(value.split()),
-        quote(value),
-        quote(value, safe=""),
-        quote(value, safe="!'()*"),
-        quote(value, safe="!$%&()*+,/:;=?@[\\]^`{|}"),
-        quote_plus(value),
-        quote_plus(value, safe="*").replace("~", "%7E"),
-        html.escape(value),
-        json.dumps(value)[1:-1],
-        json.dumps(value, ensure_ascii=False)[1:-1],
-        repr(value)[1:-1],
-    }
-    return {form for form in forms if len(form) >= SHORTEST}
+    return _rewrite(value, lambda text: _MARKS.sub("", text))
 
 
 def _rewrite(value: T, change: Callable[[str], str]) -> T:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from longtap.core.action import Action, Effect
 from longtap.core.device import Device
-from longtap.core.errors import StepError
+from longtap.core.errors import SentError, StepError
 from longtap.core.layout import layout_of
 from longtap.core.screen import Screen
 
@@ -82,6 +82,9 @@ class Stage:
         self._is_stale = True
         try:
             effect = await self.device.act(action)
+        except SentError as error:
+            self._recorder.acted(action, Effect(), str(error))
+            raise
         except StepError as refusal:
             self._recorder.acted(action, None, str(refusal))
             raise RefusedError(str(refusal)) from refusal

@@ -24,7 +24,8 @@ class Activity:
     def __init__(self, page: Page) -> None:
         self.requests: list[Request] = []
         """Those sent since the action began."""
-        self.stored = False
+        self.wrote = False
+        """Whether the page has stored or sent anything since the action before this one ended."""
         self.loads = 0
         """Counts every document that has arrived, in any frame."""
         self._awaited: dict[object, float] = {}
@@ -43,10 +44,12 @@ class Activity:
         self._page.remove_listener("requestfailed", self.finish)
 
     def begin(self) -> None:
-        self.requests, self.stored, self._acting = [], False, True
+        self.requests, self._acting = [], True
 
-    def end(self) -> None:
-        self._acting = False
+    def end(self) -> bool:
+        """Returns `wrote`."""
+        wrote, self.wrote, self._acting = self.wrote, False, False
+        return wrote
 
     def expect(self, key: object, limit: float) -> None:
         self._awaited[key] = monotonic() + limit
@@ -118,9 +121,10 @@ class Activity:
         await asyncio.gather(cdp.send("Page.enable"), cdp.send("DOMStorage.enable"))
 
     def _on_storage(self, _: object) -> None:
-        self.stored = True
+        self.wrote = True
 
     def _on_request(self, request: Request) -> None:
+        self.wrote |= request.method != "GET"
         if not self._acting or request.url.startswith(("data:", "blob:")):
             return
         self.requests.append(request)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from playwright.async_api import Error
 
 from longtap.core.screen import Box, Direction, Element, Group
+from longtap.core.sites import site_of
 from longtap.devices.web.tab import Tab
 from longtap.devices.web.world import DocumentGoneError, RefusedError, World
 
@@ -120,6 +121,8 @@ def _splice(listing: Listing, slot: FrameSlot, frame: Listing) -> None:
     listing.groups.append(Group(f"{frame.document}.page", "box", slot.box, slot.group, frame.more))
     listing.groups += [replace(group, parent=moved(group.parent)) for group in frame.groups]
     elements = [replace(element, group=moved(element.group)) for element in frame.elements]
+    site = site_of(frame.url)
+    elements = [replace(e, site=e.site or site) if e.role == "field" else e for e in elements]
     if len(elements) == 1 and elements[0].role == "field" and slot.name:
         # An editor that fills a frame is called what the page around it calls the frame.
         editor = elements[0]

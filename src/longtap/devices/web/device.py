@@ -10,16 +10,18 @@ import msgspec
 from playwright.async_api import Error, Page
 
 from longtap.core.action import Action, ActionKind, Effect
-from longtap.core.errors import DeviceError, InputError, StepError
+from longtap.core.errors import DeviceError, InputError, SentError, StepError
 from longtap.core.screen import Screen
+from longtap.core.sites import refusal
 from longtap.devices.web import dialogs, keyboard, navigation, pointer
 from longtap.devices.web.activity import NAVIGATION_LIMIT
 from longtap.devices.web.browser import open_page
 from longtap.devices.web.capture import list_document, screenshot
 from longtap.devices.web.downloads import Downloads
+from longtap.devices.web.fence import Fence
 from longtap.devices.web.options import WebOptions
-from longtap.devices.web.session import read_session, restore_session, take_session
-from longtap.devices.web.settling import Report, Settler, is_harmless
+from longtap.devices.web.session import SessionReader, add_missing_cookies, read_session, restore_session
+from longtap.devices.web.settling import Report, Settler, judge
 from longtap.devices.web.tab import BlockedError, Tab
 from longtap.devices.web.tabs import Tabs
 from longtap.devices.web.world import DocumentGoneError, RefusedError, cause_of
@@ -52,6 +54,10 @@ class WebDevice:
         self._tabs = Tabs(page, self._downloads, borrowed=borrowed)
         self._settler = Settler(self._downloads)
         self._home = page.url
+        self._restored = read_session(options.storage or {})
+        self._session = SessionReader(self._restored, self._tabs.visited, whole_context=self._owns_browser)
+        self._refused = ""
+        """The address that the fence last kept a tab from."""
         self._moving = False
         self._captured: tuple[Tab, int, object] | None = None
         resources.push_async_callback(self._tabs.close, pages=not self._owns_browser)
@@ -71,7 +77,7 @@ class WebDevice:
     @classmethod
     async def _start(cls, page: Page, options: WebOptions, resources: AsyncExitStack, *, borrowed: bool) -> Self:
         device = cls(page, options, resources, borrowed=borrowed)
-        session = read_session(options.storage or {})
+        session = device._restored
         try:
             for url in options.apps.values():
                 navigation.start_url(url, {})
@@ -84,9 +90,16 @@ class WebDevice:
             if borrowed or not (options.profile or options.cdp):
                 await restore_session(page, session)
                 device._tabs.visited.update(each.origin for each in session.origins)
+            elif options.profile:
+                await add_missing_cookies(page.context, session)
             await asyncio.gather(
                 device._tabs.install_hooks(everywhere=device._owns_browser), device._tabs.front.attach()
             )
+            if sites := options.sites:
+                for url in (device._home, session.url, *(navigation.start_url(u, {}) for u in options.apps.values())):
+                    sites.start_at(url)
+                root = None if device._owns_browser else device._tabs.front.main.frame_id
+                await Fence.put_up(page, sites, root, device._on_refusal, resources)
         if first := session.url or home:
             try:
                 await device._carry_out(Action("open"), lambda tab: navigation.go_to(tab, first))
@@ -120,7 +133,7 @@ class WebDevice:
             return Effect(typed=action.text, harmless=True)
         tab.clear_dialog()
         effect = await self._carry_out(action, lambda _: dialog.answer(accept=part == "OK"))
-        return msgspec.structs.replace(effect, harmless=False)
+        return msgspec.structs.replace(effect, harmless=False, quiet=False)
 
     async def wait_for_change(self, timeout: float) -> bool:
         tab = self._tabs.front
@@ -139,10 +152,10 @@ class WebDevice:
             for wait in waits:
                 wait.cancel()
 
-    async def save_session(self) -> dict[str, Any]:
+    async def save_session(self, *, thorough: bool = True) -> dict[str, Any]:
         """Plain data for `WebOptions.storage`. It holds logins, so keep it as private as a password."""
         async with _device_errors():
-            session = await take_session(self._tabs.front, self._tabs.visited, whole_context=self._owns_browser)
+            session = await self._session.read(self._tabs.front, thorough=thorough)
         saved: dict[str, Any] = msgspec.to_builtins(session)
         return saved
 
@@ -150,6 +163,11 @@ class WebDevice:
         with suppress(StepError):
             await self._downloads.collect()
         await self._resources.aclose()
+
+    def _on_refusal(self, url: str) -> None:
+        self._refused = url
+        with suppress(DeviceError):
+            self._tabs.front.activity.finish("tab")
 
     async def _send(self, tab: Tab, action: Action) -> None:
         await tab.attach()
@@ -172,7 +190,7 @@ class WebDevice:
                 await asyncio.wait_for(send(tab), NAVIGATION_LIMIT)
             except TimeoutError as error:
                 await tab.main.cdp.send("Page.stopLoading")
-                raise StepError(f"The page did not answer within {NAVIGATION_LIMIT:.0f} seconds.") from error
+                raise SentError(f"The page did not answer within {NAVIGATION_LIMIT:.0f} seconds.") from error
             # A tab that opened with a dialog can be attached to only once that is answered.
             await tab.attach()
             report = await self._settler.settle(tab, action)
@@ -180,6 +198,7 @@ class WebDevice:
                 with suppress(RefusedError, DocumentGoneError):
                     typed = await keyboard.typed_text(tab, action)
 
+        self._refused = ""
         tab.activity.begin()
         try:
             async with _device_errors():
@@ -190,11 +209,16 @@ class WebDevice:
                     await self._settle_new_front(front)
         except (RefusedError, DocumentGoneError) as error:
             name = f'The {action.element.role} "{action.element.label}"' if action.element else "The target"
-            raise StepError(f"{name} {str(error) or 'is no longer on the page'}.") from error
+            kind = SentError if tab.activity.wrote and tab.activity.requests else StepError
+            raise kind(f"{name} {str(error) or 'is no longer on the page'}.") from error
         finally:
-            tab.activity.end()
-        harmless = not tab.dialog and self._tabs.front is tab and is_harmless(tab, action, report)
-        return Effect(await self._downloads.collect(), typed, harmless)
+            wrote = tab.activity.end()
+        effect = judge(action, report, tab.activity.requests, wrote or bool(tab.dialog) or self._tabs.front is not tab)
+        if self._options.keep_session and (action.kind == "open" or not (effect.harmless or effect.quiet)):
+            self._options.keep_session(await self.save_session(thorough=False))
+        if self._refused:
+            raise SentError(refusal(self._refused))
+        return msgspec.structs.replace(effect, downloads=await self._downloads.collect(), typed=typed)
 
     async def _settle_new_front(self, tab: Tab) -> None:
         async def settle() -> None:

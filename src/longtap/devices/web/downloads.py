@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.async_api import Download, Error
 
-from longtap.core.errors import StepError
+from longtap.core.errors import SentError
 from longtap.devices.web.world import cause_of
 
 LIMIT = 600.0
@@ -41,17 +41,18 @@ class Downloads:
         try:
             path = self._reserve(download.suggested_filename)
         except OSError as error:
-            raise StepError(f"{failed}: {error}") from error
+            raise SentError(f"{failed}: {error}") from error
         try:
             await asyncio.wait_for(download.save_as(path), LIMIT)
         except (Error, TimeoutError) as error:
             path.unlink(missing_ok=True)
-            raise StepError(f"{failed}: {cause_of(error) if isinstance(error, Error) else 'too slow'}") from error
+            raise SentError(f"{failed}: {cause_of(error) if isinstance(error, Error) else 'too slow'}") from error
+        path.chmod(0o600)
         return path
 
     def _reserve(self, suggested: str) -> Path:
         """Create an empty file under a name that is safe and that no other file has."""
-        self._folder.mkdir(parents=True, exist_ok=True)
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         name = Path(re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", suggested).strip(". ") or "download")
         for copy in count(1):
             path = self._folder / f"{name.stem[:LONGEST_STEM]}{f' ({copy})' if copy > 1 else ''}{name.suffix[:12]}"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 from playwright.async_api import Error
 
@@ -42,7 +42,7 @@ def resolve(text: str, current: str, apps: Mapping[str, str]) -> str:
         known = f" Known apps: {', '.join(apps)}." if apps else ""
         raise StepError(f'"{text}" is not a URL, a path (such as "/{text}") or a known app.{known}')
     # Local files are open only to a run that the user began among them, and only below that folder.
-    among_files = current.startswith("file:") and url.startswith(urljoin(current, ".")) and ".." not in url
+    among_files = current.startswith("file:") and url.startswith(urljoin(current, ".")) and ".." not in unquote(url)
     if scheme not in ("http", "https") and url != "about:blank" and not among_files:
         raise StepError(f'"{text}" cannot be opened: only http and https addresses can.')
     return url

@@ -1,9 +1,12 @@
 """How to set up a browser."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+
+from longtap.core.sites import Sites
 
 DESKTOP_VIEWPORT = (1280, 800)
 PHONE_VIEWPORT = (412, 915)
@@ -26,3 +29,7 @@ class WebOptions(Struct, frozen=True, kw_only=True):
     """Names that `open` accepts, each with its URL."""
     storage: dict[str, Any] | None = None
     """What `WebDevice.save_session` returned: cookies, local storage, and the page to begin at instead of `url`."""
+    keep_session: Callable[[dict[str, Any]], None] | None = None
+    """Is given the session after each action that may have changed it, so that a login outlives a crash."""
+    sites: Sites | None = None
+    """The only sites that a tab may go to. The start page's is added."""

@@ -1,5 +1,6 @@
 """Logins that outlive the browser: a session as plain data, and a profile's session cookies."""
 
+import asyncio
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -43,23 +44,33 @@ def read_session(data: object) -> Session:
     return session
 
 
-async def take_session(tab: Tab, visited: set[str], *, whole_context: bool) -> Session:
-    """The state of the `visited` origins. The rest of a person's own browser is none of a run's business."""
-    context = tab.page.context
-    hosts = {f".{urlsplit(origin).hostname}" for origin in visited}
-    cookies = [
-        cookie
-        for cookie in await context.cookies()
-        if whole_context or any(host.endswith(f".{cookie['domain'].lstrip('.')}") for host in hosts)
-    ]
-    origins: dict[str, Origin] = {}
-    with suppress(BlockedError, DocumentGoneError):
-        origins = {each.origin: each for each in await tab.unless_blocked(tab.main.call(list[Origin], "storage"))}
-        if visited - origins.keys():
-            # Only now, because Playwright has to open a page for each origin that is not on screen.
-            state = await tab.unless_blocked(context.storage_state())
-            origins = {each.origin: each for each in msgspec.convert(state["origins"], list[Origin])} | origins
-    return Session(VERSION, tab.address, cookies, [each for each in origins.values() if each.origin in visited])
+class SessionReader:
+    """Reads the state of the `visited` origins. The rest of a person's own browser is none of a run's business."""
+
+    def __init__(self, restored: Session, visited: set[str], *, whole_context: bool) -> None:
+        self._origins = {each.origin: each for each in restored.origins}
+        self._visited, self._whole_context = visited, whole_context
+
+    async def read(self, tab: Tab, *, thorough: bool) -> Session:
+        """Unless `thorough`, an origin that is not on screen has the storage that it had when it last was."""
+        every_cookie, _ = await asyncio.gather(tab.page.context.cookies(), self._read_storage(tab, thorough))
+        hosts = {f".{urlsplit(origin).hostname}" for origin in self._visited}
+        cookies = [
+            cookie
+            for cookie in every_cookie
+            if self._whole_context or any(host.endswith(f".{cookie['domain'].lstrip('.')}") for host in hosts)
+        ]
+        origins = [each for each in self._origins.values() if each.origin in self._visited]
+        return Session(VERSION, tab.address, cookies, origins)
+
+    async def _read_storage(self, tab: Tab, thorough: bool) -> None:
+        with suppress(BlockedError, DocumentGoneError):
+            shown = {each.origin: each for each in await tab.unless_blocked(tab.main.call(list[Origin], "storage"))}
+            if thorough and self._visited - shown.keys():
+                # Playwright has to open a page for each origin that is not on screen.
+                state = await tab.unless_blocked(tab.page.context.storage_state())
+                self._origins = {each.origin: each for each in msgspec.convert(state["origins"], list[Origin])}
+            self._origins |= shown
 
 
 async def restore_session(page: Page, session: Session) -> None:
@@ -78,6 +89,12 @@ async def restore_session(page: Page, session: Session) -> None:
         await page.evaluate(FILL_STORAGE, ["sessionStorage", origin.session_storage])
     await page.goto("about:blank")
     await page.unroute("**/*", serve_blank)
+
+
+async def add_missing_cookies(context: BrowserContext, session: Session) -> None:
+    """A browser that was killed has not written its latest cookies to its profile."""
+    held = {(cookie["domain"], cookie["name"]) for cookie in await context.cookies()}
+    await context.add_cookies([cookie for cookie in session.cookies if (cookie["domain"], cookie["name"]) not in held])
 
 
 async def keep_session_cookies(context: BrowserContext, profile: Path) -> None:

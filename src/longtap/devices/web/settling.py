@@ -5,8 +5,9 @@ from contextlib import suppress
 from time import monotonic
 
 from msgspec import Struct
+from playwright.async_api import Request
 
-from longtap.core.action import Action
+from longtap.core.action import Action, Effect
 from longtap.devices.web.activity import NAVIGATION_LIMIT, RESOURCE_LIMIT
 from longtap.devices.web.downloads import Downloads
 from longtap.devices.web.tab import Tab
@@ -23,6 +24,8 @@ class Report(Struct):
     moving: bool = True
     inert: bool = False
     """The page's scripts wrote nothing, and left nothing waiting to run."""
+    asleep: bool = False
+    """No timer or handler is left, from whenever, that could save the page's input with no further action."""
     endless: list[str] = []
     downloads: int = 0
 
@@ -62,6 +65,7 @@ class Settler:
         return Report(
             moving=any(report.moving for report in reports),
             inert=all(report.inert for report in reports),
+            asleep=all(report.asleep for report in reports),
             downloads=sum(report.downloads for report in reports),
         )
 
@@ -77,15 +81,17 @@ class Settler:
         return report
 
 
-def is_harmless(tab: Tab, action: Action, report: Report) -> bool:
-    """True if nothing was sent or stored, or only a page was fetched by its address."""
-    requests = tab.activity.requests
+def judge(action: Action, report: Report, requests: list[Request], wrote: bool) -> Effect:
+    """An action is harmless if it sent nothing and the page cannot follow it up, or if it only fetched an address."""
+    documents = [request for request in requests if request.resource_type == "document"]
+    # A link that changes something, such as "delete", gives itself away by redirecting.
+    fetched = not wrote and not any(request.redirected_from for request in documents)
     if action.kind in ("open", "home", "back"):
-        return all(request.method == "GET" for request in requests)
-    if tab.activity.stored or not report.inert:
-        return False
-    if not requests:
-        return True
-    link = action.element.effect if action.element and action.kind == "tap" else ""
-    followed = requests[0].resource_type == "document" and requests[0].url == link.partition("#")[0]
-    return followed and all(request.method == "GET" for request in requests)
+        harmless = fetched
+    elif requests:
+        link = action.element.effect if action.element and action.kind == "tap" else ""
+        harmless = fetched and report.inert and requests[0] in documents and requests[0].url == link.partition("#")[0]
+    else:
+        harmless = fetched and report.inert and report.asleep
+    quiet = not wrote and not documents and report.inert
+    return Effect(harmless=harmless, quiet=quiet, one_off=bool(documents) and documents[-1].method != "GET")

@@ -21,7 +21,12 @@
     ...["click", "mousedown", "mouseup", "pointerdown", "pointerup"].map((type) => [type, "longtap:taps"]),
     ...["keydown", "keypress"].map((type) => [type, "longtap:keys"]),
   ]);
+  // A page with a timer or a handler for its own closing can save its input at any time.
+  const liveTimers = new Set();
+  const LEAVING = ["beforeunload", "unload", "pagehide", "visibilitychange"];
+  let savesOnLeaving = false;
   const noteListener = (target, type) => {
+    savesOnLeaving ||= LEAVING.includes(type);
     if (target instanceof Element && QUESTIONS.has(type)) listen.call(target, QUESTIONS.get(type), answerYes);
   };
   wrap(EventTarget.prototype, "addEventListener", (add, self, args) => {
@@ -47,20 +52,22 @@
   const ownerOf = (key, rounds) => (cause === action && !(action.rounds.get(key) >= rounds) ? action : BACKGROUND);
   const countRound = (owner, key) => owner?.rounds.set(key, (owner.rounds.get(key) ?? 0) + 1);
 
+  const live = (id) => (liveTimers.add(id), id);
   const trackTimer = (set, self, [callback, delay, ...rest]) => {
-    if (typeof callback !== "function") return Reflect.apply(set, self, [callback, delay, ...rest]);
+    if (typeof callback !== "function") return live(Reflect.apply(set, self, [callback, delay, ...rest]));
     const wait = Number(delay) || 0;
     const key = `${wait} ${Function.prototype.toString.call(callback).slice(0, 120)}`;
     const owner = ownerOf(key, wait <= 20 ? 8 : action.loading ? 1 : 2);
     const fire = function (...args) {
       owner?.timers.delete(id);
+      liveTimers.delete(id);
       countRound(owner, key);
       resume(owner);
       return Reflect.apply(callback, this, args);
     };
     const id = Reflect.apply(set, self, [fire, delay, ...rest]);
     owner?.timers.set(id, wait);
-    return id;
+    return live(id);
   };
   wrap(window, "setTimeout", trackTimer);
   wrap(window, "setInterval", (set, self, [callback, ...rest]) => {
@@ -68,10 +75,10 @@
       resume(BACKGROUND);
       return Reflect.apply(callback, this, args);
     };
-    return Reflect.apply(set, self, [typeof callback === "function" ? tick : callback, ...rest]);
+    return live(Reflect.apply(set, self, [typeof callback === "function" ? tick : callback, ...rest]));
   });
   for (const name of ["clearTimeout", "clearInterval"]) {
-    wrap(window, name, (clear, self, args) => (action.timers.delete(args[0]), Reflect.apply(clear, self, args)));
+    wrap(window, name, (clear, self, args) => (action.timers.delete(args[0]), liveTimers.delete(args[0]), Reflect.apply(clear, self, args)));
   }
 
   /** Returns the function to call when the request ends. */
@@ -127,7 +134,8 @@
   listen.call(window, "longtap:begin", () => resume((action = newAction(false))));
   listen.call(window, "longtap:ask", () => {
     const { loading, wrote, timers, requests } = action;
-    const detail = JSON.stringify({ loading, wrote, timers: [...timers.values()], requests: [...requests] });
+    const awake = liveTimers.size > 0 || savesOnLeaving || LEAVING.some((type) => window[`on${type}`] ?? document[`on${type}`]);
+    const detail = JSON.stringify({ loading, wrote, awake, timers: [...timers.values()], requests: [...requests] });
     dispatchEvent(new CustomEvent("longtap:work", { detail }));
   });
 })();

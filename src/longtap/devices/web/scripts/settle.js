@@ -128,6 +128,7 @@ async function settle(limit, endless, expectsOutcome) {
       return {
         moving: !quiet,
         inert: work !== null && !work.wrote && (loading || (!timers.length && !requests.length)),
+        asleep: work !== null && (loading || !work.awake),
         endless: open.filter((request) => loading || request.reads).map((request) => request.name),
         downloads: current.downloads,
       };
