@@ -29,11 +29,13 @@ class Page(Struct, frozen=True, omit_defaults=True):
     """A kind of screen, without the data that it happened to show."""
 
     app: str
-    path: tuple[str, ...]
-    """The parts of its address, with `*` for one that varies."""
-    controls: frozenset[str]
-    dialog: str | None = None
+    path: tuple[str, ...] | None = None
+    """The parts of its address, with `*` for one that varies. None stands for any page of the app."""
+    controls: frozenset[str] = frozenset()
+    dialog: frozenset[str] | None = None
     """The words of the dialog in front."""
+    varies: bool = False
+    """True if these words and controls are only the ones that several such pages had in common."""
 
 
 class Move(Struct, frozen=True, omit_defaults=True):
@@ -45,6 +47,8 @@ class Move(Struct, frozen=True, omit_defaults=True):
     """Where it may run. Empty means anywhere."""
     blank: bool = False
     """Whether the field that it types into must be empty."""
+    optional: bool = False
+    """It answers a dialog, which may not come every time."""
 
 
 class _Record(Struct, frozen=True, omit_defaults=True, tag=True):
@@ -57,9 +61,9 @@ class Skill(_Record, frozen=True):
 
     moves: tuple[Move, ...]
     pins: dict[str, str] = {}
-    """Values that the step names and no move uses. They may have decided the moves, so they must be the same."""
-    hunches: dict[str, str] = {}
-    """Like pins, for values that the step does not name. One is dropped once another value gives the same moves."""
+    """Values that may have decided the moves, by expression. They must be the same for a replay."""
+    task: str = ""
+    """The digest of the task, if a move took a constant from it."""
 
 
 class Verdict(_Record, frozen=True):
@@ -71,9 +75,9 @@ class Verdict(_Record, frozen=True):
 
 
 class Dismissal(_Record, frozen=True):
-    """How to close the pop-up whose words are `key`."""
+    """The button that closes the pop-up whose words are `key`."""
 
-    line: str
+    label: str
 
 
 class Plan(_Record, frozen=True):

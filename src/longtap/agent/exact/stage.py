@@ -35,6 +35,8 @@ class Stage:
         """Seconds to wait for something that is not there yet."""
         self.before: tuple[Screen, ...] = ()
         """The whole page before the last action. If that was only a dialog, the page behind it too."""
+        self.last: tuple[Action, Effect] | None = None
+        """The last action that was not incidental."""
         self.typed: deque[str] = deque(maxlen=_REMEMBERED)
         self.notices: deque[str] = deque(maxlen=_REMEMBERED)
         """Lines that an action is known to have brought, such as "Saved"."""
@@ -88,7 +90,7 @@ class Stage:
         except StepError as refusal:
             self._recorder.acted(action, None, str(refusal))
             raise RefusedError(str(refusal)) from refusal
-        self.before = before
+        self.before, self.last = before, self.last if incidental else (action, effect)
         if action.kind == "type":
             self.typed.append(action.text)
         self._recorder.acted(action, effect, None)
