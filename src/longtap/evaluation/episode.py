@@ -85,6 +85,10 @@ def holds(area: Area, point: Spot) -> bool:
     return area[0] <= point[0] <= area[2] and area[1] <= point[1] <= area[3]
 
 
+def centre(area: Area) -> Spot:
+    return (area[0] + area[2]) / 2, (area[1] + area[3]) / 2
+
+
 def swipe(start: Spot, end: Spot) -> Move:
     """The scroll that a finger makes, along the axis on which it goes further."""
     across, down = end[0] - start[0], end[1] - start[1]
