@@ -4,7 +4,7 @@ A frame enters the journal only when its step comes, and a move only after it. S
 reach a future frame or the answer.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -94,7 +94,9 @@ class Scene:
         return None
 
 
-def replay(episode: Episode, settings: Settings, *, low_level: bool = False, elements: bool = False) -> Iterator[Scene]:
+def replay(
+    episode: Episode, settings: Settings, *, low_level: bool = False, elements: bool = False
+) -> Generator[Scene, None, None]:
     """With `low_level`, each step's own instruction is shown. With `elements`, so is the listing of the screen."""
     history, action = History(), ""
     before: Screen | None = None
@@ -106,7 +108,7 @@ def replay(episode: Episode, settings: Settings, *, low_level: bool = False, ele
             journal.add(Saw(frame, screen.app, screen.location, page_name(screen), action, result, shows))
             journal.commit()
             now = Situation(
-                goal=Goal("do", _OPEN_STEP, _words(episode, step, low_level)),
+                goal=Goal("do", _OPEN_STEP, instruction_for(episode, step, low_level)),
                 task=episode.task if low_level else "",
                 frame=frame,
                 screen=screen,
@@ -118,7 +120,7 @@ def replay(episode: Episode, settings: Settings, *, low_level: bool = False, ele
             before, action = screen, scene.answer
 
 
-def _words(episode: Episode, step: RecordedStep, low_level: bool) -> str:
+def instruction_for(episode: Episode, step: RecordedStep, low_level: bool) -> str:
     if words := step.instruction if low_level else episode.task:
         return words
     if low_level and episode.task and any(each.instruction for each in episode.steps):

@@ -77,7 +77,9 @@ def _episode(step: _Step, image: Callable[[], bytes], size: Size) -> Episode:
         for (top, left, height, width), text, kind in zip(step.ui_positions, step.ui_text, step.ui_types, strict=True)
     )
     move = _move(step).rescaled((1, 1), size)
-    return Episode(step.episode_id, step.instruction, (RecordedStep(move, image, size, step.step_id, elements=elements),))
+    return Episode(
+        step.episode_id, step.instruction, (RecordedStep(move, image, size, step.step_id, elements=elements),)
+    )
 
 
 def _move(step: _Step) -> Move:

@@ -31,7 +31,9 @@ class _Step(Struct):
 
 def episode_of(record: dict[str, Any], place: Place) -> Episode:
     steps = tuple(
-        RecordedStep(_move(step), place.image(step.image_path), step.device_dim, number, elements=_elements(step, place))
+        RecordedStep(
+            _move(step), place.image(step.image_path), step.device_dim, number, elements=_elements(step, place)
+        )
         for number, step in enumerate(convert(record["steps"], list[_Step]))
     )
     return Episode(str(record["episode_id"]), record["instruction"], steps)

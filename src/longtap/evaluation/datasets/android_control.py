@@ -63,7 +63,9 @@ def _from_ui_r1(record: dict[str, Any], place: Place) -> Episode:
     episode, number = os_atlas.episode_and_step(record["image"])
     move, image = _recorded(record["gt"]), place.image(record["image"])
     is_there = place.find(record["image"]) is not None
-    step = RecordedStep(move, image, size_of(image()) if is_there else USUAL_SCREEN, number, convert(record["task"], str))
+    step = RecordedStep(
+        move, image, size_of(image()) if is_there else USUAL_SCREEN, number, convert(record["task"], str)
+    )
     return Episode(episode, "", (step,), notes=() if is_there else (_ASSUMED,))
 
 

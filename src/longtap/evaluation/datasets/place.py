@@ -7,7 +7,8 @@ from pathlib import Path
 from longtap.core.errors import InputError
 
 _USUAL_FOLDERS = (
-    "", "images", "screenshots", "screenshot", "screenspot_imgs", "screenspotv2_image", "mind2web_images", "element_anno",
+    "", "images", "screenshots", "screenshot", "screenspot_imgs", "screenspotv2_image", "mind2web_images",
+    "element_anno",
 )  # fmt: skip
 
 

@@ -1,14 +1,14 @@
 """Streams the records of a data file: a JSON array, JSON Lines, Parquet or TFRecord, gzipped or not."""
 
-import codecs
 import gzip
 import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BufferedReader
+from io import BufferedReader, TextIOWrapper
 from pathlib import Path
-from typing import IO, Any, cast
+from types import SimpleNamespace
+from typing import Any, cast
 
 import ijson
 
@@ -39,6 +39,8 @@ def opened(path: Path) -> Iterator[BufferedReader]:
             yield cast(BufferedReader, gzip.GzipFile(fileobj=file)) if file.peek(2)[:2] == b"\x1f\x8b" else file
     except ijson.JSONError as error:
         raise InputError(f"{path} is not valid JSON: {str(error).splitlines()[0]}") from error
+    except UnicodeError as error:
+        raise InputError(f"{path} is not valid JSON: it is not Unicode text. Save it as UTF-8.") from error
     except (OSError, EOFError, ValueError, zlib.error) as error:
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
 
@@ -52,8 +54,8 @@ def is_array(file: BufferedReader) -> bool:
 
 
 def json_values(file: BufferedReader) -> Iterator[Any]:
-    prefix, encoding = "item" if is_array(file) else "", encoding_of(file)
-    utf8: IO[bytes] | codecs.StreamRecoder = file if encoding == "utf-8" else codecs.EncodedFile(file, "utf-8", encoding)
+    prefix, text = "item" if is_array(file) else "", TextIOWrapper(file, encoding_of(file))
+    utf8 = SimpleNamespace(read=lambda size: text.read(size).encode())
     return cast(Iterator[Any], ijson.items(utf8, prefix, multiple_values=True, use_float=True))
 
 

@@ -1,0 +1,60 @@
+"""The folder of one evaluation, which is what lets it resume."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from msgspec import json
+
+from longtap.core.errors import InputError
+from longtap.journal.home import home_folder
+
+FORMAT_VERSION = 1
+SETUP_FILE = "setup.json"
+RESULT_FILE = "result.json"
+
+
+@contextmanager
+def evaluation_folder(setup: object, output: Path | None) -> Iterator[Path]:
+    """With no `output`, an unfinished evaluation of this `setup` goes on.
+
+    A finished one does not, since the model behind a name may have changed.
+    """
+    described = json.format(json.encode({"format": FORMAT_VERSION, "setup": setup}, enc_hook=str))
+    folder = output.expanduser().absolute() if output else _unfinished_or_new(described)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.iterdir()) and not (folder / SETUP_FILE).exists():
+            raise InputError(f"{folder} holds other files. Give --output an empty or new folder.")
+        if not any(folder.iterdir()):
+            write_whole(folder / SETUP_FILE, described)
+        if (folder / SETUP_FILE).read_bytes() != described:
+            raise InputError(f"{folder} holds an evaluation with other settings, listed in its {SETUP_FILE}.")
+        lock = FileLock(folder / "lock", timeout=0).acquire()
+    except Timeout:
+        raise InputError(f"Another process is running the evaluation in {folder}.") from None
+    except OSError as error:
+        raise InputError(f"Cannot use {folder} for the results: {error.strerror}.") from error
+    with lock:
+        yield folder
+
+
+def write_whole(file: Path, data: bytes) -> None:
+    draft = file.with_suffix(".part")
+    draft.write_bytes(data)
+    draft.replace(file)
+
+
+def write_result(folder: Path, result: object) -> None:
+    write_whole(folder / RESULT_FILE, json.format(json.encode(result)))
+
+
+def _unfinished_or_new(described: bytes) -> Path:
+    root, key = home_folder("evals"), hashlib.sha256(described).hexdigest()[:10]
+    latest = max(root.glob(f"*-{key}"), default=None)
+    if latest and not (latest / RESULT_FILE).exists():
+        return latest
+    return root / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{key}"

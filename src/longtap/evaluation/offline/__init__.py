@@ -1,0 +1,1 @@
+"""Scores predictions of the next action against recorded episodes."""
