@@ -53,7 +53,6 @@ def check_python(source):
 
 
 CHECKS = {
-    "": check_program,
     "steps": check_program,
     "sh": check_shell,
     "python": check_python,
@@ -66,7 +65,8 @@ def blocks_of(page):
     text = page.read_text("utf-8")
     for fence in FENCE.finditer(text):
         source = re.sub(f"^{fence[1]}", "", fence[3], flags=re.MULTILINE)
-        yield text.count("\n", 0, fence.start()) + 1, fence[2], source
+        language = fence[2] or ("sh" if re.match(r"(longtap|python|pip|bash) ", source) else "steps")
+        yield text.count("\n", 0, fence.start()) + 1, language, source
 
 
 @pytest.mark.parametrize(
@@ -85,9 +85,9 @@ def test_a_block_is_sound(language, source):
 @pytest.mark.parametrize(
     ("language", "source"),
     [
-        ("", 'tap "Save'),
-        ("", "answer {lenght(rows)}"),
-        ("", "some prose"),
+        ("steps", 'tap "Save'),
+        ("steps", "answer {lenght(rows)}"),
+        ("steps", "some prose"),
         ("sh", "longtap rnu job.steps"),
         ("sh", "longtap run job.steps \\\n  --wbe URL"),
         ("python", "longtap.rnu()"),
