@@ -2,6 +2,7 @@ import pytest
 
 import longtap
 from longtap import Box, Effect, Element, Screen
+from tests.support.chat_server import is_reflection
 
 
 class Notepad:
@@ -47,6 +48,8 @@ class Scripted:
         self.replies, self.prompts, self.closed = replies, [], False
 
     async def complete(self, request):
+        if is_reflection(request):
+            raise longtap.ModelError("This stand-in does not reflect.")
         self.prompts.append("\n".join(part for part in request.parts if isinstance(part, str)))
         return longtap.Reply(self.replies[min(len(self.prompts), len(self.replies)) - 1])
 

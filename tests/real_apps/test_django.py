@@ -88,5 +88,5 @@ def test_adds_contacts_from_a_task_in_words(django_admin, run_job):
         result = run_job("Sign in as admin and add everyone in people", django_admin, *options, people=people)
 
     assert [{"name": row["name"], "phone": row["phone"]} for row in django_admin.contacts()] == people
-    assert result["model_calls"] == len(model.requests) <= 1 + 2 * len(people)
+    assert result["model_calls"] == len(model.requests) <= 2 + 2 * len(people)
     assert not any(django_admin.password in request.system + request.text for request in model.requests)

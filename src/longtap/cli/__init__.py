@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from longtap.cli import doctor, evaluating, inspecting, reporting, running, serving
+from longtap.cli import doctor, evaluating, inspecting, memory, reporting, running, serving
 from longtap.core.errors import InputError, LongtapError
 
 app = typer.Typer(
@@ -30,6 +30,7 @@ for command in (
     doctor.doctor,
 ):
     app.command()(command)
+app.add_typer(memory.app)
 app.add_typer(evaluating.app, name="eval")
 
 

@@ -21,7 +21,6 @@ from longtap.core.words import fold
 from longtap.memory import resnet
 from longtap.memory.clusters import Vectors, unit
 from longtap.memory.settings import DEFAULT_ENCODER
-from longtap.memory.thumbnails import SIDE
 
 SCREEN_ENCODER = "timm/resnet18.a1_in1k"
 MOST_TOKENS = 128
@@ -50,9 +49,9 @@ class Encoders:
 
     def screen(self, thumbnail: bytes | None) -> Vectors:
         """Zeros for no screen."""
-        if thumbnail is None:
+        if not thumbnail:
             return np.zeros(resnet.FEATURES, np.float32)
-        pixels = np.asarray(Image.open(BytesIO(thumbnail)).convert("RGB").resize((SIDE, SIDE)), np.float32)
+        pixels = np.asarray(Image.open(BytesIO(thumbnail)), np.float32)
         return unit(resnet.features(self._screen_weights, pixels / np.float32(255)))
 
     @cached_property

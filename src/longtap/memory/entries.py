@@ -60,7 +60,7 @@ class Experience(_Entry, frozen=True):
 
     @property
     def words(self) -> str:
-        return self.task
+        return self.identity
 
     @property
     def identity(self) -> str:

@@ -83,8 +83,9 @@ class MemoryStore(AbstractContextManager["MemoryStore"]):
         row = self._db.execute(query, (_shelf(kind, app), number)).fetchone()
         return (row[0], _decode(row[1])) if row else None
 
-    def entries(self, newest_first: bool = False) -> Iterator[tuple[int, Memory]]:
-        rows = self._db.execute(f"SELECT id, record FROM entries ORDER BY id {'DESC' if newest_first else 'ASC'}")
+    def entries(self) -> Iterator[tuple[int, Memory]]:
+        """The newest first."""
+        rows = self._db.execute("SELECT id, record FROM entries ORDER BY id DESC")
         return ((number, _decode(record)) for number, record in rows)
 
     def add(self, entry: Memory) -> int:
@@ -119,7 +120,7 @@ class MemoryStore(AbstractContextManager["MemoryStore"]):
 
 
 def merged(old: Memory, new: M) -> M:
-    """The newer entry with the older one's record, so that proposing a demoted rule again does not clear it."""
+    """The newer entry with the older one's record, so that only a person can clear a demotion by repeating it."""
     if not new.run:
         return new
     if isinstance(old, Experience) and isinstance(new, Experience):

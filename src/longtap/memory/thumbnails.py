@@ -2,13 +2,22 @@
 
 from io import BytesIO
 
-SIDE = 224
+SIZE = (224, 224)
 
 
 def thumbnail(image: bytes) -> bytes:
-    """Raises `OSError` if it is not a picture."""
     from PIL import Image
 
     small = BytesIO()
-    Image.open(BytesIO(image), formats=("JPEG", "PNG")).convert("RGB").resize((SIDE, SIDE)).save(small, "JPEG")
+    Image.open(BytesIO(image)).convert("RGB").resize(SIZE).save(small, "JPEG")
     return small.getvalue()
+
+
+def is_thumbnail(data: bytes) -> bool:
+    from PIL import Image
+
+    try:
+        image = Image.open(BytesIO(data), formats=["JPEG"])
+        return (image.size, image.mode) == (SIZE, "RGB") and bool(image.load())
+    except (OSError, Image.DecompressionBombError):
+        return False
