@@ -22,4 +22,5 @@ def open_database(name: str, schema: str, format_version: int) -> sqlite3.Connec
     if version > format_version:
         raise InputError(f"{path} was stored by a newer longtap (format {version}). Upgrade to open it.")
     db.execute("PRAGMA synchronous = NORMAL")
+    db.execute("PRAGMA secure_delete = ON")
     return db

@@ -59,7 +59,7 @@ class Encoders:
         # onnxruntime reports to its maker unless this is set before it loads.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         with _loading(self.text_model):
-            from onnxruntime import InferenceSession
+            from onnxruntime import InferenceSession  # type: ignore[import-untyped]
             from tokenizers import Tokenizer
 
             tokenizer = Tokenizer.from_file(_fetch(self.text_model, "tokenizer.json"))

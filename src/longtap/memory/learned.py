@@ -1,14 +1,12 @@
 """What can stand in for a model call, and its store. A change to these types needs a new FORMAT_VERSION."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Self, TypeAlias, TypeVar
 
 from msgspec import Struct, json
 
-from longtap.core.errors import InputError
-from longtap.journal.home import home_folder
+from longtap.memory.database import open_database
 
 FORMAT_VERSION = 1
 MOST_PER_KEY = 40
@@ -97,17 +95,7 @@ class LearnedStore(AbstractContextManager["LearnedStore"]):
     """Several runs can use it at once."""
 
     def __init__(self) -> None:
-        path = home_folder("memory") / "learned.db"
-        self._db = sqlite3.connect(path, timeout=30, isolation_level=None)
-        try:
-            version = self._db.execute("PRAGMA user_version").fetchone()[0]
-        except sqlite3.DatabaseError as error:
-            raise InputError(f"{path} cannot be read: {error}.") from error
-        if version > FORMAT_VERSION:
-            raise InputError(f"{path} was stored by a newer longtap (format {version}). Upgrade to open it.")
-        self._db.execute("PRAGMA synchronous = NORMAL")
-        if version == 0:
-            self._db.executescript(_SCHEMA)
+        self._db = open_database("learned.db", _SCHEMA, FORMAT_VERSION)
 
     def __enter__(self) -> Self:
         return self

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Generic
+from typing import Generic, TypeVar
 
 import numpy as np
 from msgspec import Struct
@@ -12,12 +12,13 @@ from longtap.memory.encoders import encoders_for
 from longtap.memory.entries import EVERY_APP, Experience, Memory, Rule
 from longtap.memory.index import Index, pack
 from longtap.memory.settings import MemorySettings
-from longtap.memory.store import M, MemoryStore, merged
+from longtap.memory.store import MemoryStore, merged
 from longtap.memory.thumbnails import thumbnail
 
 CANDIDATES = 50
 """How many of the most similar are weighed by their record."""
 DUPLICATE = 0.95
+M = TypeVar("M", Rule, Experience)
 _NO_SCREEN = np.zeros(0, np.float32)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Self
 
 from msgspec import json, structs
 
@@ -31,7 +31,6 @@ CREATE TABLE cells (shelf TEXT, number INTEGER, ids BLOB NOT NULL, keys BLOB NOT
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
-M = TypeVar("M", bound=Memory)
 _decode = json.Decoder(Memory).decode
 
 
@@ -45,7 +44,6 @@ class MemoryStore(AbstractContextManager["MemoryStore"]):
 
     def __init__(self) -> None:
         self._db = open_database("experience.db", _SCHEMA, FORMAT_VERSION)
-        self._db.execute("PRAGMA secure_delete = ON")
 
     def __enter__(self) -> Self:
         return self
@@ -78,7 +76,7 @@ class MemoryStore(AbstractContextManager["MemoryStore"]):
         row = self._db.execute("SELECT record FROM entries WHERE id = ?", (number,)).fetchone()
         return _decode(row[0]) if row else None
 
-    def next_after(self, number: int, kind: type[M], app: str) -> tuple[int, M] | None:
+    def next_after(self, number: int, kind: type[Memory], app: str) -> tuple[int, Memory] | None:
         query = "SELECT id, record FROM entries WHERE shelf = ? AND id > ? ORDER BY id LIMIT 1"
         row = self._db.execute(query, (_shelf(kind, app), number)).fetchone()
         return (row[0], _decode(row[1])) if row else None
@@ -119,7 +117,7 @@ class MemoryStore(AbstractContextManager["MemoryStore"]):
         return entry is not None
 
 
-def merged(old: Memory, new: M) -> M:
+def merged(old: Memory, new: Memory) -> Memory:
     """The newer entry with the older one's record, so that only a person can clear a demotion by repeating it."""
     if not new.run:
         return new
