@@ -35,4 +35,4 @@ async def carry_out(session: Session, command: Command[str], shown: Screen | Non
         await session.stage.current()
         if lost := session.watch.take_lost_form():
             raise StepError(lost)
-    return await perform(session.stage, command, shown)
+    return await (session.grounder.perform if session.grounder else perform)(session.stage, command, shown)

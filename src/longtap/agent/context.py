@@ -56,7 +56,13 @@ class Situation(Struct, frozen=True, kw_only=True):
 
 def turn_request(now: Situation, settings: Settings) -> Request:
     is_counted = settings.counter_call and now.goal.kind != "judge"
-    system = prompts.render("turn_system", view=settings.view, without=settings.without, is_counted=is_counted)
+    system = prompts.render(
+        "turn_system",
+        view=settings.view,
+        without=settings.without,
+        is_counted=is_counted,
+        has_grounder=bool(settings.grounder),
+    )
     return Request(system, (_text(now, settings), *_images(now, settings)))
 
 

@@ -8,6 +8,7 @@ from longtap.agent.advice import Adviser
 from longtap.agent.belief import Belief, Watch
 from longtap.agent.difference import name_action, summarize
 from longtap.agent.exact import Stage
+from longtap.agent.grounding import Grounder
 from longtap.agent.history import History
 from longtap.agent.recall import Recall
 from longtap.agent.settings import Settings
@@ -21,6 +22,7 @@ from longtap.core.screen import Screen
 from longtap.core.values import Value
 from longtap.journal.events import Acted, Called, Entry, Intended, ProgramSet, Saved, Saw, StoredImage
 from longtap.journal.log import JournalWriter
+from longtap.models.gui_forms import form_of
 from longtap.program import Cursor, Interpreter, Scope
 from longtap.program.functions import Functions
 from longtap.program.syntax import Program
@@ -47,6 +49,7 @@ class Session:
         self.adviser = Adviser(settings, self.secrets.hide(task))
         self.recall = Recall(journal, settings)
         self.summarizer: Summarizer | None = None
+        self.grounder: Grounder | None = None
         self.actions = 0
         self._before: Screen | None = None
         self._action = ""
@@ -62,6 +65,10 @@ class Session:
     def offer(self, functions: Functions) -> None:
         """Let the program call the user's own functions."""
         self.scope = Scope({}, self.scope.today, functions)
+
+    def ground_with(self, model: Model) -> None:
+        form = form_of(model.name, self.settings.grounder_form)
+        self.grounder = Grounder(partial(self.ask, model=model), form, lambda: self.frame, lambda: self.scope.visible())
 
     def summarize_with(self, model: Model) -> Summarizer:
         self.summarizer = Summarizer(partial(self.ask, model=model), self.secrets.hide(self.task), self.journal.add)

@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 
 from longtap.core.errors import InputError
 from longtap.memory.settings import MemorySettings
+from longtap.models.gui_forms import form_of
 
 HistoryMode = Literal["full", "none", "actions", "last5", "all", "summaries", "lookback", "lookback-only", "text"]
 Part = Literal["program", "tree", "variables", "belief", "skills", "memory"]
@@ -57,9 +58,18 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     summarizer: str | None = None
     """`PROVIDER:NAME` of a model that captions each frame and judges each action."""
     summarizer_url: str | None = None
+    grounder: str | None = None
+    """`PROVIDER:NAME` of a GUI model that turns a description into a point."""
+    grounder_url: str | None = None
+    grounder_form: str | None = None
+    """Its coordinates and reply form, where its name does not tell them."""
     memory: MemorySettings = MemorySettings()
 
     def __post_init__(self) -> None:
+        if self.grounder:
+            form_of(self.grounder, self.grounder_form)
+        elif self.grounder_url or self.grounder_form:
+            raise InputError("--grounder-url and --grounder-form go with --grounder.")
         for what, given, known in (("history mode", [self.history], HistoryMode), ("part", self.without, Part)):
             if unknown := [each for each in given if each not in get_args(known)]:
                 raise InputError(f'"{unknown[0]}" is not a {what}. Choose from: {", ".join(get_args(known))}.')

@@ -14,6 +14,7 @@ from longtap.api.lending import Lender, OwnPage, is_from_playwright
 from longtap.core.device import Device
 from longtap.core.errors import DeviceError, InputError
 from longtap.core.secrets import Secrets
+from longtap.devices.ocr import ReadingDevice
 from longtap.journal.home import home_folder
 
 if TYPE_CHECKING:
@@ -143,9 +144,9 @@ async def open_device(device: AnyDevice, place: Workplace) -> AsyncIterator[Devi
     """A device that the user opened stays the user's to close."""
     if isinstance(device, DeviceSpec | Lender):
         async with device.open(place) as opened:
-            yield opened
+            yield ReadingDevice(opened)
     else:
-        yield device
+        yield ReadingDevice(device)
 
 
 @asynccontextmanager

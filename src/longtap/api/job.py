@@ -53,6 +53,14 @@ async def using_model(model: str | Model | None, base_url: str | None) -> AsyncI
 
 
 @asynccontextmanager
+async def _grounding(session: Session) -> AsyncIterator[None]:
+    async with using_model(session.settings.grounder, session.settings.grounder_url) as model:
+        if model:
+            session.ground_with(model)
+        yield
+
+
+@asynccontextmanager
 async def _summarizing(session: Session) -> AsyncIterator[None]:
     async with using_model(session.settings.summarizer, session.settings.summarizer_url) as model:
         summarizer = model and session.summarize_with(model)
@@ -97,7 +105,7 @@ class Job:
             async with open_device(device, Workplace(journal.folder, journal.secrets, location)) as opened:
                 self.session = Session(journal, opened, model, self.settings, self.task, self.today)
                 self.session.offer(self.functions)
-                async with _summarizing(self.session):
+                async with _grounding(self.session), _summarizing(self.session):
                     await self.session.stage.look()
                     await load(self.session)
                     ended = await Runner(self.session, stop or asyncio.Event()).run()

@@ -6,6 +6,7 @@ from longtap.api.previews import alook, aplan, look, plan
 from longtap.api.results import ItemResult, Result, RunInfo, runs, search
 from longtap.api.resuming import aresume, resume
 from longtap.api.running import arun, run
+from longtap.api.screen_files import look_at_file
 from longtap.core.action import Action, Effect
 from longtap.core.device import Device
 from longtap.core.errors import DeviceError, InputError, LongtapError, ModelError, StepError
@@ -48,6 +49,7 @@ __all__ = [
     "arun",
     "events",
     "look",
+    "look_at_file",
     "parse",
     "plan",
     "resume",

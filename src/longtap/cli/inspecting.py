@@ -66,6 +66,9 @@ def look(
     profile: o.Profile = None,
     cdp: o.Cdp = None,
     viewport: o.Viewport = o.DEFAULT_VIEWPORT,
+    file: Annotated[
+        Path | None, Option(metavar="DUMP.xml|SHOT.png", help="A saved Android dump or screenshot.")
+    ] = None,
     screenshot: Annotated[Path | None, Option(metavar="FILE.jpg", help="Also save the screenshot.")] = None,
     as_json: o.Json = False,
 ) -> None:
@@ -73,7 +76,10 @@ def look(
     import longtap
     from longtap.core.listing import list_screen
 
-    screen = longtap.look(o.required(o.chosen_device(web, sandbox, False, profile, cdp, viewport)))
+    device = o.chosen_device(web, sandbox, False, profile, cdp, viewport)
+    if file and device:
+        raise InputError("Look at a file or at a device, not at both.")
+    screen = longtap.look_at_file(file) if file else longtap.look(o.required(device))
     if screenshot and screen.image:
         try:
             screenshot.write_bytes(screen.image)

@@ -66,6 +66,18 @@ Memory = Annotated[
     list[str] | None,
     Option("--memory", metavar="NAME=VALUE", help="Set window, top, lambda, floor, rule_floor or encoder."),
 ]
+Grounder = Annotated[
+    str | None,
+    Option(
+        "--grounder", metavar="PROVIDER:NAME", help='A GUI model that finds what is described, as in "the red door".'
+    ),
+]
+GrounderUrl = Annotated[
+    str | None, Option("--grounder-url", metavar="URL", help="Its server. Default: --base-url, for one provider.")
+]
+GrounderForm = Annotated[
+    str | None, Option("--grounder-form", metavar="FORM", help="Such as ui-tars-1.5, if its name does not tell.")
+]
 MaxActions = Annotated[
     int | None, Option("--max-actions", min=1, metavar="N", help="Pause at the first item after this many actions.")
 ]

@@ -29,6 +29,9 @@ def run(
     counter_call: o.CounterCall = False,
     summarizer: o.Summarizer = None,
     summarizer_url: o.SummarizerUrl = None,
+    grounder: o.Grounder = None,
+    grounder_url: o.GrounderUrl = None,
+    grounder_form: o.GrounderForm = None,
     show: o.Show = False,
     profile: o.Profile = None,
     cdp: o.Cdp = None,
@@ -50,6 +53,9 @@ def run(
         counter_call=counter_call,
         summarizer=summarizer,
         summarizer_url=o.server_of(summarizer, summarizer_url, model, base_url),
+        grounder=grounder,
+        grounder_url=o.server_of(grounder, grounder_url, model or grounder, base_url),
+        grounder_form=grounder_form,
     )
     result = watch(
         lambda progress, stop: longtap.arun(

@@ -36,7 +36,7 @@ def _at_point(shown: Screen, now: Screen, point: Point) -> Element:
     name = f"({point.x}, {point.y})"
     if not Box(0, 0, *shown.size).holds(point):
         raise StepError(f"{name} is outside the screen, which is {shown.size[0]} by {shown.size[1]}.")
-    old, new = _under(shown, point), _under(now, point)
+    old, new = element_under(shown, point), element_under(now, point)
     if (shown.size, shown.location) == (now.size, now.location):
         if old is not None and new is not None:
             if shown.elements[old].ref == now.elements[new].ref and _is_same(shown, old, now, new):
@@ -46,7 +46,7 @@ def _at_point(shown: Screen, now: Screen, point: Point) -> Element:
     raise StepError(f"What was at {name} is no longer there: the screen has changed.")
 
 
-def _under(screen: Screen, point: Point) -> int | None:
+def element_under(screen: Screen, point: Point) -> int | None:
     hits = (i for i, element in enumerate(screen.elements) if element.place == "visible" and element.box.holds(point))
     return min(hits, key=lambda index: screen.elements[index].box.area, default=None)
 

@@ -97,9 +97,16 @@ def _by_position(layout: Layout, row: int, columns: list[Column]) -> list[list[i
     """For a row that lacks some cells, or marks none."""
     parts: list[list[int]] = [[] for _ in columns]
     for index in layout.members[row]:
+        # A phone's row is one control as wide as the row, whose words stand in a cell.
+        cell = next((cell for cell in cells_of(layout, row) if layout.members[cell] == [index]), None)
         box = layout.elements[index].box
+        if cell is not None and layout.elements[index].role == "item":
+            box = layout.groups[cell].box
         overlaps = [min(box.right, column.box.right) - max(box.left, column.box.left) for column in columns]
-        parts[overlaps.index(max(overlaps))].append(index)
+        part = parts[overlaps.index(max(overlaps))]
+        # What stands well clear of a filled column is in one that has no title.
+        if not part or max(overlaps) > box.top - box.bottom:
+            part.append(index)
     return parts
 
 

@@ -14,7 +14,8 @@ Role = Literal[
 ]  # fmt: skip
 PLAIN_ROLES: frozenset[Role] = frozenset({"heading", "image", "text"})
 
-State = Literal["checked", "selected", "disabled", "focused", "expanded", "password", "readonly", "multiline"]
+# "drawn" is a canvas, or another view whose content is only pixels.
+State = Literal["checked", "selected", "disabled", "focused", "expanded", "password", "readonly", "multiline", "drawn"]
 
 # "hover" is a control that shows only while the pointer is over its row.
 Place = Literal["visible", "offscreen", "covered", "hover"]

@@ -4,6 +4,7 @@ from rapidfuzz import fuzz, process
 
 from longtap.core.anchors import find_anchors
 from longtap.core.command import Label, Target
+from longtap.core.errors import MissingExtraError
 from longtap.core.layout import layout_of
 from longtap.core.matching import neighbours
 from longtap.core.screen import Element, Screen
@@ -11,6 +12,7 @@ from longtap.core.words import bare
 
 _ORDINALS = {-1: "last", 1: "first", 2: "second", 3: "third"}
 _MOST_NAMED = 6
+UNREAD_NOTE = str(MissingExtraError("Reading the text that is drawn on this screen", "ocr"))
 
 
 def quote(text: str, limit: int = 200) -> str:
@@ -57,8 +59,13 @@ def closest(screen: Screen, text: str) -> str:
     return f" Closest: {', '.join(name for _, _, name in best)}." if best else ""
 
 
+def unread(screen: Screen) -> str:
+    """A sentence for a screen whose drawn text could not be read, or nothing."""
+    return f" {UNREAD_NOTE}." if UNREAD_NOTE in screen.notes else ""
+
+
 def explain_absence(screen: Screen, target: Target[str]) -> str:
-    message = f"Found no {name_target(target)}."
+    message = f"Found no {name_target(target)}.{unread(screen)}"
     layout = layout_of(screen)
     if target.near is None:
         hint = closest(screen, target.label.text) if target.label else ""

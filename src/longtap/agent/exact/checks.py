@@ -16,7 +16,7 @@ from longtap.core.page_text import is_editable, shown_value
 from longtap.core.pointing import find_again
 from longtap.core.roles import Purpose
 from longtap.core.screen import Element, Screen
-from longtap.core.wording import closest, explain_absence, name_element, name_label, quote
+from longtap.core.wording import closest, explain_absence, name_element, name_label, quote, unread
 from longtap.core.words import Phrase, fold
 
 _MOST_LINES_QUOTED = 4
@@ -102,7 +102,7 @@ def _name(text: str, near: Label[str] | None) -> str:
 
 
 def _explain_silence(stage: Stage, page: Screen, text: str, near: Label[str] | None) -> str:
-    message = f"The page does not say {_name(text, near)}."
+    message = f"The page does not say {_name(text, near)}.{unread(page)}"
     if near is not None and not find_anchors(layout_of(page), near):
         return f"{message} Nothing on it is {name_label(near)}.{closest(page, near.text)}"
     phrase = Phrase(text)

@@ -39,6 +39,8 @@ def _parts(node: Node, setting: _Setting) -> list[Part]:
     inner = _children(node, setting, scrolls="down" in ways or setting.fills_scroller) if node.children else []
     role = controls.own_role(node) or setting.role
     is_container = bool(ways) or is_list(node)
+    if _is_drawn(node, setting.screen):
+        return [Piece(node.ref, "image", node.description, node.box, states=frozenset({"drawn"}), is_taken=True)]
     if role == "field":
         parts = controls.field(node, inner)
     elif role in ("select", "slider"):
@@ -54,6 +56,13 @@ def _parts(node: Node, setting: _Setting) -> list[Part]:
             piece.is_taken = True
         return [Bunch(f"{node.ref}+", kind, node.box, parts, ways)]
     return [Bunch(f"{node.ref}+", "box", node.box, parts)] if len(parts) > 1 else parts
+
+
+def _is_drawn(node: Node, screen: Box) -> bool:
+    """A large view with no words, such as a calendar's month. One as wide as the screen is more often a scrim."""
+    is_bare = node.kind == "View" and not (node.children or node.text or node.description)
+    is_custom = is_bare and node.has("clickable") and 10 * node.box.area > screen.area and node.box.left > 0
+    return is_custom or node.is_surface
 
 
 def _takes_taps(node: Node, inner: list[Part], screen: Box) -> bool:

@@ -13,6 +13,8 @@ from longtap.devices.android.hierarchy.geometry import hull
 MOST_NODES = 10_000
 DEEPEST = 200
 
+_SURFACES = ("SurfaceView", "TextureView", "WebView", "FlutterView", "UnityPlayer", "ComposeView")
+
 # Whatever the shell printed before and after the dump is not part of it. Nor is a DOCTYPE, so no entity is expanded.
 _START = re.compile(r"<(?:hierarchy|displays|node)[\s>/]")
 _BOUNDS = re.compile(r"\[(-?\d{1,10}), ?(-?\d{1,10})\]\[(-?\d{1,10}), ?(-?\d{1,10})\]")
@@ -43,6 +45,11 @@ class Node:
 
     def has(self, flag: str) -> bool:
         return self.attributes.get(flag) == "true"
+
+    @property
+    def is_surface(self) -> bool:
+        """A game, a map or a web page that tells nothing of what it shows."""
+        return self.kind.endswith(_SURFACES) and not any(child.content for child in self.children)
 
     def walk(self) -> list["Node"]:
         nodes = [self]
@@ -137,6 +144,8 @@ class _Reader:
 def _content(node: Node) -> Box | None:
     is_usable = node.has("clickable") or node.has("checkable") or node.kind.endswith(("EditText", "Bar", "Spinner"))
     if is_usable or node.description or node.text.strip() or node.attributes.get("hint"):
+        return node.box
+    if node.is_surface:
         return node.box
     boxes = [child.content for child in node.children if child.content]
     if len(boxes) > 1:

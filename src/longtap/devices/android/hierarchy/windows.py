@@ -45,7 +45,7 @@ def is_modal(window: Node, screen: Box) -> bool:
     """Whether it is a dialog that keeps taps from all that is behind it."""
     box = window.box
     is_centred = abs(box.center.x - screen.center.x) <= 2 and abs(box.center.y - screen.center.y) < height(screen) / 10
-    return _has_dialog_ids(window) or (is_centred and box.left > 0 and box.top > 0 and 2 * width(box) > height(box) / 2)
+    return _has_dialog_ids(window) or (is_centred and box.left > 0 and box.top > 0)
 
 
 def is_popup(window: Node, behind: list[Node], screen: Box) -> bool:

@@ -122,6 +122,7 @@ function statesOf(element, role, focused) {
     password: role === "field" && isPassword(element),
     readonly: role === "field" && (element.readOnly || aria("readonly")),
     multiline: role === "field" && (element.localName === "textarea" || isEditor(element)),
+    drawn: isDrawing(element),
   };
   return Object.keys(states).filter((state) => states[state]);
 }

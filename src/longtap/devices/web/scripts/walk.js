@@ -5,6 +5,8 @@ const LONG_LIST = 40;
 const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
 const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 const PICTURES = new Set(["img", "svg", "canvas", "video"]);
+/** A smaller canvas is an icon. */
+const isDrawing = (element) => element.localName === "canvas" && element.clientWidth * element.clientHeight >= 4000;
 
 class Walk {
   /** With `everything`, also lists what is off screen, covered or waiting for a hover. */
@@ -47,7 +49,7 @@ class Walk {
     const inline = display === "contents" || display.startsWith("inline") || face !== element;
     if (tag === "iframe" || tag === "frame") return this.addFrame(element, rect, scope, pieces);
 
-    const role = declaredRole(element) ?? (!outer.inControl && isTappable(element, style, outer.cursor) ? "item" : undefined);
+    const role = declaredRole(element) ?? (!outer.inControl && !isDrawing(element) && isTappable(element, style, outer.cursor) ? "item" : undefined);
     const kind = groupKindOf(element);
     const own = [];
     const isCell = kind === "cell" || kind === "header_cell";
@@ -168,7 +170,7 @@ class Walk {
     for (const part of parts.length > 1 ? parts.map((each) => intersect(each, seen)) : [seen]) {
       for (const [x, y] of pointsIn(part)) {
         const hit = elementAt(x, y);
-        if (reaches(hit, target) || (isText(node) && hit && showsThrough(hit, target))) return true;
+        if (reaches(hit, target) || ((isText(node) || isDrawing(node)) && hit && showsThrough(hit, target))) return true;
       }
     }
     return false;
@@ -188,10 +190,11 @@ class Walk {
   }
 
   addPicture(element, rect, scope, pieces) {
-    if (scope.spoken || scope.hoverRect) return;
+    const states = isDrawing(element) ? ["drawn"] : undefined;
+    if ((scope.spoken && !states) || scope.hoverRect) return;
     const label = ariaName(element) || pictureName(element) || titleOf(element);
     const place = (label || element.localName === "canvas") && this.placeOf(element, element, rect, scope);
-    if (place) pieces.push({ node: element, role: "image", label, rect, place, inline: true });
+    if (place) pieces.push({ node: element, role: "image", label, rect, place, states, inline: true });
   }
 
   addControl(element, face, role, rect, scope, pieces) {
