@@ -67,4 +67,6 @@ def _opening(tree: Tree) -> Address:
         choices = failures + [path for path, row in steps if row.after]
     else:
         choices = standing + [path for path, row in steps[-1:] if row.outcome != "done" or not ended]
-    return next(iter(choices), (len(tree.rows) - 1,) if tree.rows else ())
+    # A model call that draws lessons from the run may follow its end.
+    choices += [(index,) for index, row in enumerate(tree.rows) if row.kind != "call"][-1:]
+    return next(iter(choices), ())

@@ -81,6 +81,7 @@ class Tree:
                 self._turn.belief = self._believed()
             case e.Turned(replayed=True) if self._step:
                 self._step.lines += event.lines
+                self._step.note = event.feedback
             case e.Turned() if self._turn:
                 self._turn.lines, self._turn.note = event.lines, event.feedback
             case e.LookedBack():
@@ -141,7 +142,7 @@ class Tree:
             if step.outcome == "replanned":
                 step.note = ended.error or ""
             else:
-                step.outcome, step.note = "done" if ended.error is None else "failed", ended.outcome
+                step.outcome, step.note = "done" if ended.error is None else "failed", ended.outcome or step.note
                 step.error = ended.error or ""
         self._step, self._ended_step = None, step
 
