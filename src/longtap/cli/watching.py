@@ -49,6 +49,7 @@ def finish(result: Result, as_json: bool) -> NoReturn:
         say(result.reason)
     say(f"{result.status.replace('_', ' ').capitalize()}: {_cost(result)}. Run {result.run}")
     if result.status != "done" and result.items:
+        say(f"To see what happened: longtap report {result.run} --open")
         say(f"To go on: longtap resume {result.run}")
     if as_json:
         output_json(result)
