@@ -35,7 +35,7 @@ def filled():
 
 def test_lists_shows_and_forgets_every_kind(filled, home):
     assert ids() == ["plan-2", "skill-1", "rule-2", "experience-1"]
-    assert (ids("--app", "Shop.Example"), ids("--kind", "plans")) == (["skill-1", "rule-2"], ["plan-2"])
+    assert (ids("--app", "www.Shop.Example"), ids("--kind", "plans")) == (["skill-1", "rule-2"], ["plan-2"])
     assert RULE in memory("list") and "\x1b" not in memory("list")
     assert 'tap "Save"' in memory("show", "skill-1") and 'expect "Ann"' in memory("show", "plan-2")
     with pytest.raises(InputError, match='no entry "rule-1"'):

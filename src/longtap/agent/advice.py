@@ -1,18 +1,16 @@
 """What memory across tasks adds to a prompt, inside a fixed budget."""
 
 import asyncio
-import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, zip_longest
 from logging import getLogger
 
 from longtap.agent.settings import Settings
-from longtap.core.errors import LongtapError
 from longtap.core.listing import quoted
 from longtap.core.model import estimate_tokens
 from longtap.core.screen import Screen
-from longtap.memory.entries import EVERY_APP, LONGEST_TEXT, Experience, Memory, Rule
+from longtap.memory.entries import EVERY_APP, LONGEST_TEXT, Experience, Memory, Rule, gist
 from longtap.memory.store import MemoryStore
 
 BUDGET = 400
@@ -25,8 +23,8 @@ def only_reported(consequence: str) -> Iterator[None]:
     """Memory helps a job, and never stops one."""
     try:
         yield
-    except (LongtapError, sqlite3.Error, OSError) as error:
-        getLogger(__name__).warning(f"{consequence} {error}")
+    except Exception as error:  # noqa: BLE001 - a user's own model can raise anything
+        getLogger(__name__).warning("%s %s", consequence, str(error) or repr(error))
 
 
 class Adviser:
@@ -66,8 +64,8 @@ class Adviser:
             from longtap.memory.retrieval import Retriever
 
             retriever = Retriever(store, self._settings)
-            rules = retriever.rules(app, list(filter(None, [self._task, step, problem])))
-            experiences = retriever.experiences(app, self._task or step, image)
+            rules = retriever.rules(app, list(filter(None, [gist(self._task), step, problem])))
+            experiences = retriever.experiences(app, gist(self._task or step), image)
         return [(found.id, found.entry) for found in chain(*zip_longest(rules, experiences)) if found]
 
 

@@ -15,7 +15,7 @@ from longtap.core.listing import clip, quoted
 from longtap.core.model import Request
 from longtap.core.secrets import without_marks
 from longtap.journal.events import Called, Ended, ProgramSet, Saw, StepBegan, StepEnded, Turned
-from longtap.memory.entries import LONGEST_TEXT, Experience, Memory, Rule
+from longtap.memory.entries import Experience, Memory, Rule, gist
 from longtap.memory.store import MemoryStore
 from longtap.memory.thumbnails import thumbnail
 
@@ -37,13 +37,13 @@ async def reflect(session: Session, ended: Ended) -> None:
     with only_reported("Nothing was remembered of this run."):
         review = Review(journal.entries(Called, ProgramSet, Saw, StepBegan, StepEnded, Turned), session.adviser.mends)
         succeeded, app = ended.status == "done", review.main_app
-        task = _short(session.secrets.hide(session.task) or "; ".join(review.asked))
+        task = gist(session.secrets.hide(session.task) or "; ".join(review.asked))
         troubles = list({each.step: each for each in review.troubles if each.app == app}.values())[-MOST_TROUBLES:]
         lesson, rules = "", list[str]()
         if session.model and review.turns[app] and (succeeded or troubles) and not review.calls["reflect"]:
             with only_reported("This run was not reflected on."):
                 lesson, rules = await _ask(session, _request(task, succeeded, app, list(review.worked[app]), troubles))
-        when = _short(troubles[0].step) if len(troubles) == 1 else task
+        when = gist(troubles[0].step) if len(troubles) == 1 else task
         learned: list[Memory] = [Rule(rule, when, app=app, run=journal.id) for rule in rules if troubles and app]
         if succeeded and task:
             learned += _experiences(session, review, task, lesson)
@@ -68,7 +68,7 @@ def _request(task: str, succeeded: bool, app: str, worked: list[str], troubles: 
 async def _ask(session: Session, request: Request) -> tuple[str, list[str]]:
     """The lesson and the rules."""
     reply = await asyncio.wait_for(session.ask("reflect", request), PATIENCE)
-    fields = [(name.lower(), _short(text)) for name, text in _FIELD.findall(session.secrets.hide(answer_text(reply)))]
+    fields = [(name.lower(), gist(text)) for name, text in _FIELD.findall(session.secrets.hide(answer_text(reply)))]
     rules = [text for name, text in fields if name == "rule"]
     return next((text for name, text in fields if name == "lesson"), ""), rules[:MOST_RULES]
 
@@ -91,7 +91,3 @@ def _count_outcomes(store: MemoryStore, shown: dict[str, set[int]], review: Revi
     blamed = {"", *review.failed_steps}
     for number in set[int]().union(*(ids for step, ids in shown.items() if succeeded or step in blamed)):
         store.count_outcome(number, succeeded)
-
-
-def _short(text: str) -> str:
-    return " ".join(text.split())[:LONGEST_TEXT]

@@ -1,5 +1,6 @@
 """`longtap memory`: what is kept across runs."""
 
+import sys
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -102,7 +103,7 @@ def export(
     chosen = list(catalog.listing(kind, app))
     data = exchange.export(chosen)
     if file is None:
-        print(data.decode())
+        sys.stdout.buffer.write(data + b"\n")
         return
     try:
         file.touch(mode=0o600)

@@ -7,7 +7,7 @@ from typing import TypeAlias, get_args
 from msgspec import Struct
 
 from longtap.core.errors import InputError
-from longtap.memory.entries import LONGEST_TEXT, Experience, Memory, Rule
+from longtap.memory.entries import LONGEST_TEXT, Experience, Memory, Rule, same_app
 from longtap.memory.learned import Learned, LearnedStore
 from longtap.memory.store import MemoryStore
 
@@ -46,7 +46,7 @@ def listing(kind: str | None = None, app: str | None = None) -> Iterator[Kept]:
     if wanted and wanted not in KINDS:
         raise InputError(f'"{kind}" is not a kind of entry. Choose from: {", ".join(KINDS)}.')
     for kept in _everything():
-        if wanted in (None, kept.kind) and (app is None or kept.record.app.casefold() == app_name(app).casefold()):
+        if wanted in (None, kept.kind) and (app is None or same_app(kept.record.app) == same_app(app_name(app))):
             yield kept
 
 

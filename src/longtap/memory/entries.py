@@ -68,3 +68,13 @@ class Experience(_Entry, frozen=True):
 
 
 Memory: TypeAlias = Rule | Experience
+
+
+def gist(text: str) -> str:
+    """As much of a task or a lesson as an entry keeps."""
+    return " ".join(text.split())[:LONGEST_TEXT]
+
+
+def same_app(app: str) -> str:
+    """Equal for all the ways in which people write one site or app."""
+    return app.casefold().removeprefix("www.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 from msgspec import json, structs
 
 from longtap.memory.database import open_database
-from longtap.memory.entries import Experience, Memory
+from longtap.memory.entries import Experience, Memory, same_app
 
 if TYPE_CHECKING:
     from longtap.memory.index import Index
@@ -36,7 +36,7 @@ _decode = json.Decoder(Memory).decode
 
 def _shelf(kind: type[Memory], app: str) -> str:
     """One app's rules, or its experiences. A search never leaves its shelf."""
-    return f"{kind.__name__} {app.casefold()}"
+    return f"{kind.__name__} {same_app(app)}"
 
 
 class MemoryStore(AbstractContextManager["MemoryStore"]):
