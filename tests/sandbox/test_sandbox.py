@@ -76,27 +76,36 @@ def test_the_port_closes_with_the_block():
 @pytest.fixture
 def demo_done():
     with Sandbox(seed=5) as sandbox, DEMO_DATA["people"].open(encoding="utf-8") as table:
-        for row in csv.DictReader(table):
+        people = list(csv.DictReader(table))
+        for row in people:
             send(sandbox, "/contacts/new", row)
+            send(sandbox, "/messages/new", {"to": row["phone"], "text": f"Welcome, {row['name']}!"})
+        send(sandbox, "/notes/new", {"title": "welcomed.md", "text": "\n".join(row["name"] for row in people)})
         yield sandbox
 
 
 def test_the_demo_check_passes_the_job_and_fails_doing_nothing(demo_done):
     assert check_demo(demo_done) == []
-    assert len(check_demo(Sandbox())) == 20
+    assert len(check_demo(Sandbox())) == 41
 
 
 @pytest.mark.parametrize(
     ("path", "form", "faults"),
     [
-        ("/contacts/61/delete", {}, ["is missing"]),
+        ("/contacts/{added}/delete", {}, ["is missing"]),
         ("/contacts/new", {"name": "Ada Example", "phone": "+1 415 555 0101"}, ["should not have been added"]),
-        ("/contacts/61/edit", {"name": "Ada Example", "phone": "555"}, ["is missing", "should not have been added"]),
+        (
+            "/contacts/{added}/edit",
+            {"name": "Ada Example", "phone": "555"},
+            ["is missing", "should not have been added"],
+        ),
         ("/contacts/1/edit", {"name": "Renamed"}, ["was changed"]),
         ("/contacts/1/delete", {}, ["was deleted"]),
+        ("/messages/new", {"to": "555 0100", "text": "Hi"}, ["should not have been added"]),
+        ("/accept", {"offer": "Turn on backup?"}, ["was accepted"]),
     ],
 )
 def test_the_demo_check_names_each_departure(demo_done, path, form, faults):
-    send(demo_done, path, form)
+    send(demo_done, path.format(added=demo_done.state.contacts[60].id), form)
     for found, ending in zip(check_demo(demo_done), faults, strict=True):
         assert found.endswith(ending)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from datetime import date
 from random import Random
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
@@ -11,6 +12,8 @@ from msgspec import Struct
 
 if TYPE_CHECKING:
     from longtap.sandbox.state import PhoneState
+
+TODAY = date(2026, 3, 12)
 
 
 class Request(Struct, frozen=True):

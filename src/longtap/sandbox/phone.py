@@ -9,9 +9,11 @@ from zlib import crc32
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from msgspec import Struct
 
-from longtap.sandbox.app import App, Done, NotFoundError, Page, Request
+from longtap.sandbox.alerts import Alert, photo_of
+from longtap.sandbox.app import TODAY, App, Done, NotFoundError, Page, Request
 from longtap.sandbox.faults import Faults, Incident, IncidentKind, Popup, Switch
-from longtap.sandbox.state import APPS, TODAY
+from longtap.sandbox.forms import spell_day
+from longtap.sandbox.state import APPS
 from longtap.sandbox.storage import Storage
 
 _templates = Environment(
@@ -23,7 +25,12 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals.update(today=TODAY, clock="9:30")
-_templates.filters["hue"] = lambda text: crc32(text.encode()) % 360
+_templates.filters.update(
+    hue=lambda text: crc32(text.encode()) % 360,
+    day=spell_day,
+    short_day=lambda day: spell_day(day).rpartition(" ")[0],
+    photo=photo_of,
+)
 
 
 class Reply(Struct, frozen=True):
@@ -74,9 +81,18 @@ class Phone:
         assert isinstance(page, Page)
         if self._faults.crashes_on_screen():
             return self._crash("crash", app, path, HTTPStatus.SEE_OTHER)
+        if alert := self._take_alert(app):
+            return self._draw(page, app, popup=alert)
         if popup := self._faults.popup():
             self._note("popup", path)
         return self._draw(page, app, popup=popup)
+
+    def _take_alert(self, app: App) -> Alert | None:
+        if alert := next((alert for alert in self._storage.state.alerts if alert.app == app.name), None):
+            state = self._storage.state.copy()
+            state.alerts.remove(alert)
+            self._storage.commit(state)
+        return alert
 
     def _save(self, app: App, path: str, form: Mapping[str, str]) -> Reply:
         state = self._storage.state.copy()
@@ -109,7 +125,7 @@ class Phone:
         self._storage.commit(state)
 
     def _draw(
-        self, page: Page, app: App | None, status: HTTPStatus = HTTPStatus.OK, popup: Popup | None = None
+        self, page: Page, app: App | None, status: HTTPStatus = HTTPStatus.OK, popup: Popup | Alert | None = None
     ) -> Reply:
         notice, self._notice = self._notice, ""
         template = _templates.get_template(page.template)

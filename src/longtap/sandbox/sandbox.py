@@ -6,8 +6,9 @@ from datetime import date
 from pathlib import Path
 from typing import Self
 
+from longtap.sandbox.app import TODAY
 from longtap.sandbox.faults import read_switches
-from longtap.sandbox.state import APPS, TODAY, PhoneState
+from longtap.sandbox.state import APPS, PhoneState
 from longtap.sandbox.storage import Storage
 
 VIEWPORT = (412, 892)

@@ -1,24 +1,36 @@
 """What is installed on the phone and what it stores. To register an app, list it in `APPS` and give it a field."""
 
 from copy import copy
-from datetime import date
 from random import Random
 from typing import Self
 
 from msgspec import Struct, field, structs
 
-from longtap.sandbox.apps import contacts
+from longtap.sandbox.alerts import Alert
+from longtap.sandbox.apps import calendar, contacts, expenses, messages, notes, recipes
+from longtap.sandbox.apps.calendar import Event
 from longtap.sandbox.apps.contacts import Contact
+from longtap.sandbox.apps.expenses import Expense
+from longtap.sandbox.apps.messages import Message
+from longtap.sandbox.apps.notes import Note
+from longtap.sandbox.apps.recipes import Recipe
 from longtap.sandbox.faults import Incident
 
-TODAY = date(2026, 3, 12)
-APPS = (contacts.app,)
+APPS = (contacts.app, messages.app, notes.app, calendar.app, expenses.app, recipes.app)
 
 
 class PhoneState(Struct):
+    """A new phone holds contacts, notes, expenses and recipes in pairs: each is followed by its look-alike."""
+
     seed: int
     last_id: int = 0
     contacts: list[Contact] = field(default_factory=list)
+    messages: list[Message] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    expenses: list[Expense] = field(default_factory=list)
+    recipes: list[Recipe] = field(default_factory=list)
+    alerts: list[Alert] = field(default_factory=list)
     accepted: list[str] = field(default_factory=list)
     """The titles of the pop-ups whose offers were taken up."""
     saves: int = 0

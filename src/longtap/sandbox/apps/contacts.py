@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Mapping
 from itertools import product
 from random import Random
 from typing import TYPE_CHECKING
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
-from longtap.sandbox.app import App, Done, Page, Request, find
-from longtap.sandbox.forms import Field, read_form
+from longtap.sandbox.app import App, Page, Request
+from longtap.sandbox.editing import Editor
+from longtap.sandbox.forms import Field
 
 if TYPE_CHECKING:
     from longtap.sandbox.state import PhoneState
@@ -26,9 +26,10 @@ class Contact(Struct, frozen=True):
     notes: str = ""
 
 
+PHONE_NUMBER = r"[+( ]*(\d[ ()./-]*){3,}(x\d+)?"
 FIELDS = (
     Field("name", "Name", "person", required=True),
-    Field("phone", "Phone", "phone", "tel", pattern=r"[+( ]*(\d[ ()./-]*){3,}(x\d+)?", example="+1 202 555 0100"),
+    Field("phone", "Phone", "phone", "tel", pattern=PHONE_NUMBER, example="+1 202 555 0100"),
     Field("email", "Email", "mail", "email", pattern=r"[^@\s]+@[^@\s]+\.[^@\s]+", example="name@example.com"),
     Field("company", "Company", "building"),
     Field("notes", "Notes", "note", "multiline", limit=2000),
@@ -66,56 +67,10 @@ def _plain(name: str) -> str:
 
 
 app = App("Contacts", icon="person", hue=260, populate=_populate)
+Editor(app, Contact, FIELDS, lambda state: state.contacts).install()
 
 
 @app.route("GET", "")
 def _list(request: Request) -> Page:
     ordered = sorted((_plain(contact.name), contact.id, contact) for contact in request.state.contacts)
     return Page("contacts/list.html", contacts=[(name[:1].upper(), contact) for name, _, contact in ordered])
-
-
-@app.route("GET", "<id>")
-def _view(request: Request, contact_id: int) -> Page:
-    return Page("contacts/view.html", contact=find(request.state.contacts, contact_id), fields=FIELDS)
-
-
-@app.route("GET", "new")
-def _start_adding(request: Request) -> Page:
-    return _form(None, {}, {})
-
-
-@app.route("POST", "new")
-def _add(request: Request) -> Page | Done:
-    values, errors = read_form(FIELDS, request.form)
-    if errors:
-        return _form(None, values, errors)
-    contact = Contact(request.state.new_id(), **values)
-    request.state.contacts.append(contact)
-    return Done(f"{app.path}{contact.id}", "Contact saved")
-
-
-@app.route("GET", "<id>/edit")
-def _start_editing(request: Request, contact_id: int) -> Page:
-    contact = find(request.state.contacts, contact_id)
-    return _form(contact, structs.asdict(contact), {})
-
-
-@app.route("POST", "<id>/edit")
-def _edit(request: Request, contact_id: int) -> Page | Done:
-    contacts = request.state.contacts
-    contact = find(contacts, contact_id)
-    values, errors = read_form(FIELDS, request.form)
-    if errors:
-        return _form(contact, values, errors)
-    contacts[contacts.index(contact)] = Contact(contact.id, **values)
-    return Done(f"{app.path}{contact.id}", "Contact saved")
-
-
-@app.route("POST", "<id>/delete")
-def _delete(request: Request, contact_id: int) -> Done:
-    request.state.contacts.remove(find(request.state.contacts, contact_id))
-    return Done(app.path, "Contact deleted")
-
-
-def _form(contact: Contact | None, values: Mapping[str, str], errors: Mapping[str, str]) -> Page:
-    return Page("contacts/form.html", contact=contact, fields=FIELDS, values=values, errors=errors)

@@ -22,7 +22,7 @@ document.addEventListener("submit", (event) => {
   if (event.submitter?.formMethod === "dialog") return;
   event.preventDefault();
   post(event.target).catch((error) => {
-    document.querySelector("dialog[open]")?.close();
+    for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
     document.querySelector(".snackbar").textContent = error.message;
   });
 });
