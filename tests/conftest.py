@@ -1,6 +1,11 @@
 import pytest
 
-pytest_plugins = ["tests.support.browser", "tests.support.shop", "tests.support.real_apps.fixtures"]
+pytest_plugins = [
+    "tests.support.android.fixtures",
+    "tests.support.browser",
+    "tests.support.shop",
+    "tests.support.real_apps.fixtures",
+]
 
 
 @pytest.fixture(autouse=True)

@@ -124,7 +124,41 @@ class Sandbox(Struct, frozen=True, tag=True, omit_defaults=True):
                 yield device
 
 
-DeviceSpec: TypeAlias = Web | Sandbox
+class Android(Struct, frozen=True, tag=True, omit_defaults=True):
+    """A phone or an emulator that adb reaches."""
+
+    serial: str = ""
+    """As `adb devices` lists it, or HOST:PORT for Wi-Fi. By default, the only phone that is attached."""
+
+    def __post_init__(self) -> None:
+        if re.search(r"[\s\0]", self.serial):
+            raise InputError(f'"{self.serial}" is not the serial of a phone. `adb devices` lists them.')
+
+    def today(self) -> date:
+        return date.today()
+
+    def pinned(self) -> "Android":
+        """With its serial, so that a lock and a resume mean the same phone. If there is none, opening says why."""
+        from longtap.devices.android.attaching import sole_serial
+
+        try:
+            return Android(self.serial or sole_serial())
+        except DeviceError:
+            return self
+
+    @asynccontextmanager
+    async def open(self, place: Workplace) -> AsyncIterator[Device]:
+        from longtap.devices.android.automator import Automator
+        from longtap.devices.android.device import AndroidDevice
+
+        device = AndroidDevice(await Automator.connect(self.serial))
+        try:
+            yield device
+        finally:
+            await device.close()
+
+
+DeviceSpec: TypeAlias = Web | Sandbox | Android
 AnyDevice: TypeAlias = DeviceSpec | Lender | Device
 DeviceGiven: TypeAlias = "AnyDevice | Page | str"
 
@@ -132,6 +166,8 @@ DeviceGiven: TypeAlias = "AnyDevice | Page | str"
 def device_of(given: DeviceGiven) -> AnyDevice:
     if isinstance(given, str):
         return Web(given)
+    if isinstance(given, Android):
+        return given.pinned()
     return OwnPage(given) if is_from_playwright(given) else cast(AnyDevice, given)
 
 

@@ -1,7 +1,7 @@
 """The names that `import longtap` offers."""
 
 from longtap.agent.settings import Limits, Settings
-from longtap.api.devices import Sandbox, Web
+from longtap.api.devices import Android, Sandbox, Web
 from longtap.api.previews import alook, aplan, look, plan
 from longtap.api.results import ItemResult, Result, RunInfo, runs, search
 from longtap.api.resuming import aresume, resume
@@ -19,6 +19,7 @@ from longtap.report import write_report
 
 __all__ = [
     "Action",
+    "Android",
     "Box",
     "Device",
     "DeviceError",

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from longtap.cli import doctor, evaluating, inspecting, memory, reporting, running, serving
+from longtap.cli.android_option import Command
 from longtap.core.errors import InputError, LongtapError
 
 app = typer.Typer(
@@ -29,7 +30,7 @@ for command in (
     serving.mcp,
     doctor.doctor,
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)
 app.add_typer(memory.app)
 app.add_typer(evaluating.app, name="eval")
 

@@ -13,6 +13,7 @@ from longtap.core.errors import InputError
 def plan(
     task: Annotated[str, Argument(metavar="TASK", help="The task in words.")],
     web: o.WebUrl = None,
+    android: o.AndroidSerial = None,
     sandbox: o.UseSandbox = False,
     data: o.Data = None,
     var: o.Var = None,
@@ -31,7 +32,7 @@ def plan(
         task,
         model=model,
         base_url=base_url,
-        device=o.chosen_device(web, sandbox, False, profile, cdp, viewport),
+        device=o.chosen_device(web, android, sandbox, False, profile, cdp, viewport),
         data=o.pairs("--data", data),
         variables=o.pairs("--var", var),
         secrets=secret or (),
@@ -62,6 +63,7 @@ def check(
 
 def look(
     web: o.WebUrl = None,
+    android: o.AndroidSerial = None,
     sandbox: o.UseSandbox = False,
     profile: o.Profile = None,
     cdp: o.Cdp = None,
@@ -76,7 +78,7 @@ def look(
     import longtap
     from longtap.core.listing import list_screen
 
-    device = o.chosen_device(web, sandbox, False, profile, cdp, viewport)
+    device = o.chosen_device(web, android, sandbox, False, profile, cdp, viewport)
     if file and device:
         raise InputError("Look at a file or at a device, not at both.")
     screen = longtap.look_at_file(file) if file else longtap.look(o.required(device))

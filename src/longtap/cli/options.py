@@ -14,6 +14,9 @@ RunId = Annotated[str | None, Argument(metavar="[RUN]", help="A run's id, or a p
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 WebUrl = Annotated[str | None, Option("--web", metavar="URL", help="Use a browser, starting at this address.")]
+AndroidSerial = Annotated[
+    str | None, Option("--android", metavar="[SERIAL]", help="Use a phone: the only one, or a serial or HOST:PORT.")
+]
 UseSandbox = Annotated[bool, Option("--sandbox", help="Use the bundled practice phone.")]
 Seed = Annotated[int | None, Option("--seed", metavar="N", help="Decides the sandbox's contents and faults.")]
 Faults = Annotated[
@@ -102,10 +105,14 @@ def server_of(helper: str | None, url: str | None, model: str | None, base_url: 
 
 
 def chosen_device(
-    web: str | None, sandbox: bool, show: bool, profile: str | None, cdp: str | None, viewport: str
+    web: str | None, android: str | None, sandbox: bool, show: bool, profile: str | None, cdp: str | None, viewport: str
 ) -> "DeviceSpec | None":
-    from longtap.api.devices import Sandbox, Web
+    from longtap.api.devices import Android, Sandbox, Web
 
+    if android is not None:
+        if web or sandbox or cdp or profile:
+            raise InputError("--android does not go with --web, --sandbox, --cdp or --profile.")
+        return Android(android)
     if sandbox:
         if web or cdp or profile:
             raise InputError("--sandbox does not go with --web, --cdp or --profile.")
@@ -127,5 +134,5 @@ def seeded(device: "DeviceSpec", seed: int | None, faults: str) -> "DeviceSpec":
 
 def required(device: "DeviceSpec | None") -> "DeviceSpec":
     if device is None:
-        raise InputError("Say what to drive: --web URL, --cdp URL or --sandbox.")
+        raise InputError("Say what to drive: --web URL, --cdp URL, --android or --sandbox.")
     return device

@@ -12,6 +12,7 @@ from longtap.cli.terminal import say
 def run(
     task: Annotated[str, Argument(metavar="TASK", help="The task in words, or a .steps file.")],
     web: o.WebUrl = None,
+    android: o.AndroidSerial = None,
     sandbox: o.UseSandbox = False,
     seed: o.Seed = None,
     faults: o.Faults = "",
@@ -42,7 +43,7 @@ def run(
     import longtap
     from longtap.cli.watching import finish, watch
 
-    device = o.required(o.chosen_device(web, sandbox, show, profile, cdp, viewport))
+    device = o.required(o.chosen_device(web, android, sandbox, show, profile, cdp, viewport))
     device = o.seeded(device, seed, faults)
     settings = longtap.Settings(
         longtap.Limits(max_actions),
@@ -79,6 +80,7 @@ def resume(
     run: o.RunId = None,
     redo: Annotated[bool, Option("--redo", help="Do the unfinished item again.")] = False,
     skip: Annotated[bool, Option("--skip", help="Go on without the unfinished item.")] = False,
+    android: o.AndroidSerial = None,
     model: o.ModelName = None,
     base_url: o.BaseUrl = None,
     no_vision: o.NoVision = False,
@@ -99,6 +101,7 @@ def resume(
             run,
             redo=redo,
             skip=skip,
+            device=None if android is None else longtap.Android(android),
             model=model,
             base_url=base_url,
             settings=settings,

@@ -17,6 +17,7 @@ Files = Annotated[
 
 def mcp(
     web: o.WebUrl = None,
+    android: o.AndroidSerial = None,
     sandbox: o.UseSandbox = False,
     secret: o.Secret = None,
     files: Files = None,
@@ -38,6 +39,6 @@ def mcp(
     from longtap.mcp.access import Access
     from longtap.mcp.server import create_server
 
-    device = o.required(o.chosen_device(web, sandbox, show, profile, cdp, viewport))
+    device = o.required(o.chosen_device(web, android, sandbox, show, profile, cdp, viewport))
     settings = longtap.Settings(longtap.Limits(max_actions), vision=not no_vision)
     create_server(Access(device, read_secrets(secret or ()), files, *choose_model(model, base_url), settings)).run()

@@ -12,7 +12,7 @@ ActionKind = Literal[
     "home",
     "switch_tab",  # text: the tab's title
     "scroll",  # direction, in `group` or else the page: less than one view, so that no row is jumped over
-    "reveal",  # element: bring an off-screen element into view
+    "reveal",  # element: bring an off-screen element into view. With none, put the keyboard away
     "tap",
     "double_tap",
     "long_press",

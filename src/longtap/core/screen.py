@@ -108,6 +108,8 @@ class Screen(Struct, frozen=True, omit_defaults=True):
     """False if `Device.survey` would list more than this."""
     tabs: tuple[str, ...] = ()
     """The titles of the other open tabs."""
+    keyboard: bool = False
+    """Whether an on-screen keyboard hides a part of the page, which no survey lists."""
     notes: tuple[str, ...] = ()
     """What a model should know of this capture, such as "the screen is still moving"."""
     image: bytes | None = None

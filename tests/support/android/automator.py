@@ -12,11 +12,18 @@ from PIL import Image
 JAR = "/data/local/tmp/u2.jar"
 NOT_FOUND = "androidx.test.uiautomator.UiObjectNotFoundException"
 NO_ROOT = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\r\n<hierarchy rotation=\"0\" />"
-MASKS = {"textMatches": 0x04, "className": 0x10, "descriptionMatches": 0x100, "focused": 0x20000, "instance": 1 << 24}
+MASKS = {
+    "textMatches": 0x04,
+    "classNameMatches": 0x20,
+    "descriptionMatches": 0x100,
+    "focused": 0x20000,
+    "instance": 1 << 24,
+}
+PATTERNS = {"textMatches": "text", "descriptionMatches": "content-desc", "classNameMatches": "class"}
 
 
 class JavaError(Exception):
-    """Its argument is the class of the exception on the phone."""
+    """Its arguments are the class of the exception on the phone, and its message."""
 
 
 class Automator:
@@ -60,7 +67,7 @@ class Automator:
         try:
             return {"result": await getattr(self, method)(*(request["params"] or ()))}
         except JavaError as error:
-            return {"error": {"code": -32001, "message": error.args[0], "data": ""}}
+            return {"error": {"code": -32001, "message": error.args[0], "data": error.args[1]}}
 
     async def dumpWindowHierarchy(self, compressed, max_depth):
         if (scripted := next(self.phone.dumps, None)) is not None:
@@ -81,12 +88,15 @@ class Automator:
     async def waitForWindowUpdate(self, package, timeout):
         return await self.display.next_change(timeout)
 
-    async def wakeUp(self):
-        pass
+    async def getLastToast(self):
+        return self.display.toast
+
+    async def clearLastToast(self):
+        self.display.toast = None
 
     def require_injection(self):
         if not self.phone.accepts_input:
-            raise JavaError("java.lang.SecurityException")
+            raise JavaError("java.lang.SecurityException", "Injecting input events requires INJECT_EVENTS permission")
 
     async def click(self, x, y, milliseconds=100):
         self.require_injection()
@@ -114,7 +124,7 @@ class Automator:
     async def setText(self, selector, text):
         found = await self.select(selector)
         if not found:
-            raise JavaError(NOT_FOUND)
+            raise JavaError(NOT_FOUND, "UiSelector[]")
         assert found[0].get("focused") == "true", "The stand-in sets the text of the focused field only."
         return await self.display.call("setText", text)
 
@@ -144,11 +154,10 @@ class Automator:
 
 
 def _has(node, name, wanted):
-    if name in ("textMatches", "descriptionMatches"):
+    if name in PATTERNS:
         pattern = re.sub(r"\\x\{(\w+)\}", lambda code: chr(int(code[1], 16)), wanted)
-        return re.fullmatch(pattern, node.get("text" if name == "textMatches" else "content-desc"), re.DOTALL)
-    attribute = {"className": "class", "focused": "focused"}.get(name)
-    return attribute is None or node.get(attribute).lower() == str(wanted).lower()
+        return re.fullmatch(pattern, node.get(PATTERNS[name]), re.DOTALL)
+    return name != "focused" or node.get(name) == str(wanted).lower()
 
 
 def _rect(node):

@@ -12,7 +12,7 @@ DENSITY = 2
 """Device pixels to a CSS pixel. Screenshots are in CSS pixels, so they are half the device's size."""
 LAUNCHER = "com.android.launcher3"
 KEYBOARD = "com.google.android.inputmethod.latin"
-HOME, BACK = 3, 4
+UNKNOWN, HOME, BACK, WAKE_UP = 0, 3, 4, 224
 KEYS = {19: "ArrowUp", 20: "ArrowDown", 29: "a", 61: "Tab", 62: "Space", 66: "Enter", 67: "Backspace", 111: "Escape"}
 META = {0x1: "Shift", 0x2: "Alt", 0x1000: "Control"}
 LONG_PRESS_MS = 400
@@ -33,6 +33,13 @@ class Display:
         self.locked = False
         self.left_at = {}
         self.last_tap = (None, 0)
+        self.toast = None
+        page.on("dialog", self.show_toast)
+
+    async def show_toast(self, alert):
+        """A page raises a toast with `alert`."""
+        self.toast = alert.message
+        await alert.dismiss()
 
     @classmethod
     async def open(cls, browser, home, apps):
@@ -117,7 +124,7 @@ class Display:
             await self.go_to(self.home)
         elif code == BACK:
             await self.go_back()
-        elif code:
+        elif code not in (UNKNOWN, WAKE_UP):
             await self.page.keyboard.press("+".join([*(name for bit, name in META.items() if meta & bit), KEYS[code]]))
 
     async def go_back(self):

@@ -18,7 +18,11 @@ class StandInPhone:
     def __init__(self, display, run):
         self.display, self.run = display, run
         self.automator = Automator(self)
-        self.properties = {"ro.build.version.release": "13", "ro.product.model": "Stand-in"}
+        self.properties = {
+            "ro.build.version.release": "13",
+            "ro.build.version.sdk": "33",
+            "ro.product.model": "Stand-in",
+        }
         self.files = {JAR: (files("uiautomator2") / "assets/u2.jar").read_bytes()}
         self.port = 0
         self.transports = []

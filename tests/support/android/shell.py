@@ -4,7 +4,7 @@ import hashlib
 import re
 import shlex
 
-from tests.support.android.display import KEYBOARD, LAUNCHER
+from tests.support.android.display import LAUNCHER
 
 _SINGLE_QUOTED = re.compile(r"""'[^']*'|"'\"""")
 _SPECIAL = re.compile(r"""[;&|<>$`()"\\*?#~\n]""")
@@ -30,10 +30,10 @@ async def _run(phone, display, words):
             return phone.properties.get(name, "")
         case ["wm", "size"]:
             return "Physical size: {}x{}".format(*display.natural_size)
-        case ["wm", "dismiss-keyguard"]:
-            return ""
-        case ["settings", "get", "secure", "default_input_method"]:
-            return f"{KEYBOARD}/com.android.inputmethod.latin.LatinIME"
+        case ["dumpsys", "input_method"]:
+            return f"  mShowRequested=true mInputShown={str(bool(await display.call('hasKeyboard'))).lower()}"
+        case ["am", "broadcast", "-a", _, "-d", _]:
+            return "Broadcast completed: result=0"
         case ["dumpsys", "window"]:
             return f"  mShowingDream=false mDreamingLockscreen={str(display.locked).lower()}"
         case ["dumpsys", "activity", "recents"]:

@@ -79,6 +79,8 @@ window.standIn = {
     return true;
   },
 
+  hasKeyboard: () => keyboard !== null,
+
   // What Back does before it leaves a screen.
   closeFront() {
     const dialog = document.querySelector(":modal");

@@ -92,7 +92,7 @@ async def _uncover(stage: Stage, page: Screen, element: Element) -> None:
         around = (other for group in page.ancestors(element.group) for other in layout.inside(group))
         if neighbour := next((other for other in around if other.place in ("visible", "offscreen")), None):
             await _hover(stage, neighbour)
-    elif element.place == "offscreen" or (layout.front is None and scrollers(layout)):
+    elif element.place == "offscreen" or page.keyboard or (layout.front is None and scrollers(layout)):
         # Scrolling also brings a thing out from under a fixed bar.
         with suppress(RefusedError):
             await stage.act(Action("reveal", element), incidental=True)

@@ -41,6 +41,8 @@ async def seek(stage: Stage, probe: Callable[[Screen], T], patience: float) -> T
 
 async def scan(stage: Stage, probe: Callable[[Screen], T], *, thorough: bool = False) -> T:
     """Like `seek` with no waiting. Only what hides rows is scrolled, or if `thorough`, whatever might load more."""
+    if (page := await stage.whole()).keyboard and not probe(page):
+        await stage.put_keyboard_away()
     layout = layout_of(await stage.whole())
     found = probe(layout.screen)
     for scroller in [] if found else [ref_of(layout, node) for node in scrollers(layout)]:

@@ -97,6 +97,10 @@ class Stage:
         await self.look()
         return effect
 
+    async def put_keyboard_away(self) -> None:
+        if (await self.whole()).keyboard:
+            await self.act(Action("reveal", text="what the keyboard hides"), incidental=True)
+
     def _with_backdrop(self, page: Screen) -> tuple[Screen, ...]:
         layout = layout_of(page)
         is_only_dialog = layout.front is not None and len(layout.members[layout.front]) == len(page.elements)

@@ -34,6 +34,7 @@ _GESTURES: dict[Verb, ActionKind] = {
     "long press": "long_press",
     "hover": "hover",
 }
+_READS_ALL: tuple[Verb, ...] = ("read screen", "read list", "read table")
 _WAIT_FOR_PATIENCE = 12
 """`wait for` waits this many times as long as `expect`."""
 _LONGEST_WAIT = 24 * 60 * 60
@@ -43,6 +44,9 @@ async def perform(stage: Stage, command: Command[str], shown: Screen | None = No
     """Carry out a step and return what it read. `shown` is the frame that a model's `[12]` or `(x, y)` refers to."""
     await stage.current()
     text, target = command.text or "", command.target
+    # A list of suggestions would go with the keyboard.
+    if command.verb in _READS_ALL and layout_of(await stage.whole()).front is None:
+        await stage.put_keyboard_away()
     match command.verb:
         case verb if verb in _UNAIMED:
             await stage.act(Action(_UNAIMED[verb], text=text))

@@ -62,6 +62,7 @@ def sole_serial() -> str:
 
 def attach(serial: str) -> AdbDevice:
     """A phone on the network is connected first, if adb has not done so or has lost it."""
+    serial = serial or sole_serial()
     attached = _attached()
     if _NETWORK_ADDRESS.fullmatch(serial) and _fault(serial, attached):
         said = _connect(serial)

@@ -31,6 +31,8 @@ def restore_emoji(xml: str, attribute: str, views: list[tuple[str, Mapping[str, 
     for text, bounds in views:
         dotted, middle = _BEYOND.sub("..", text), Box(*(bounds[side] for side in Box._fields)).center
         for node in root.iter("node"):
-            if node.get(attribute) == dotted and Box(*map(int, re.findall(r"-?\d+", node.attrib["bounds"]))).holds(middle):
+            if node.get(attribute) == dotted and Box(*map(int, re.findall(r"-?\d+", node.attrib["bounds"]))).holds(
+                middle
+            ):
                 node.set(attribute, text)
     return ElementTree.tostring(root, "unicode")

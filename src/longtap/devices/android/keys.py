@@ -8,7 +8,9 @@ from longtap.core.keys import read_chord
 HOME, BACK, WAKE_UP = 3, 4, 224
 CONTROL = 0x1000
 META_STATES = {"Shift": 0x1, "Alt": 0x2, "Control": CONTROL, "ControlOrMeta": CONTROL, "Meta": 0x10000}
-_PHONE_KEYS = {"Back": BACK, "Menu": 82, "Notifications": 83, "Search": 84, "Recents": 187, "VolumeUp": 24, "VolumeDown": 25}  # fmt: skip
+_PHONE_KEYS = {
+    "Back": BACK, "Menu": 82, "Notifications": 83, "Search": 84, "Recents": 187, "VolumeUp": 24, "VolumeDown": 25,
+}  # fmt: skip
 CODES = {
     **_PHONE_KEYS,
     **{letter: 29 + number for number, letter in enumerate(ascii_lowercase)},

@@ -130,7 +130,9 @@ class Watcher:
             if screen.app:
                 break
             if monotonic() > deadline:
-                raise DeviceError(f"The phone's screen could not be read for {CAPTURE_LIMIT:.0f} seconds. {screen.title}")
+                raise DeviceError(
+                    f"The phone's screen could not be read for {CAPTURE_LIMIT:.0f} seconds. {screen.title}"
+                )
             await self.settle()
             if with_image and not self._has_new_image:
                 await self._sample(with_image=True)
@@ -144,7 +146,9 @@ class Watcher:
                 screen = read_hierarchy(await self._link.mend(self._xml), size)
             except HierarchyError as error:
                 return Screen("", size, (), title=str(error))
-            toasts = [Element(f"toast{at}", "text", text, Box(*size, *size)) for at, text in filter(None, [self._toast])]
+            toasts = [
+                Element(f"toast{at}", "text", text, Box(*size, *size)) for at, text in filter(None, [self._toast])
+            ]
             self._screen = replace(
                 screen, elements=(*screen.elements, *toasts), keyboard=KEYBOARD_NOTE in screen.notes, notes=()
             )

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from longtap.core.action import Action
-from longtap.core.errors import StepError
+from longtap.core.keys import read_chord
 from longtap.devices.web import pointer
 from longtap.devices.web.tab import Tab
 from longtap.devices.web.world import World
@@ -17,16 +17,6 @@ Input = tuple[str, dict[str, Any]]
 
 LONGEST_KEYED_TEXT = 64
 """Masks are for short values. Longer text is always inserted at once."""
-
-MODIFIERS = ("Control", "Shift", "Alt", "Meta", "ControlOrMeta")
-NAMED_KEYS = (
-    *MODIFIERS, "Enter", "Tab", "Escape", "Backspace", "Delete", "Insert", "Space", "Home", "End", "PageUp", "PageDown",
-    "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "ContextMenu", *(f"F{number}" for number in range(1, 13)),
-)  # fmt: skip
-KEYS = {key.lower(): key for key in NAMED_KEYS} | {
-    "ctrl": "Control", "cmd": "Meta", "command": "Meta", "option": "Alt", "return": "Enter", "esc": "Escape",
-    "del": "Delete", "up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
-}  # fmt: skip
 
 
 class Field(Struct):
@@ -104,13 +94,8 @@ async def _send(tab: Tab, inputs: Iterator[Input]) -> None:
 
 def chord(text: str) -> str:
     """Playwright's spelling of a key or chord as people write it, such as "ctrl+A"."""
-    *held, last = [part.strip() or part for part in re.split(r"(?<=[^+])\+", text)]
-    modifiers = [KEYS.get(part.lower()) for part in held]
-    is_character = len(last) == 1 and last.isascii() and last.isprintable()
-    key = (last.lower() if held else last) if is_character else KEYS.get(re.sub(r"[ _]", "", last.lower()))
-    if not key or not all(modifier in MODIFIERS for modifier in modifiers):
-        raise StepError(f'"{text}" is not a key. Keys are written like "Enter", "Tab", "ArrowDown" or "Control+a".')
-    return "+".join([*map(str, modifiers), key])
+    modifiers, key = read_chord(text)
+    return "+".join([*modifiers, key])
 
 
 async def press(tab: Tab, action: Action) -> None:
