@@ -13,7 +13,20 @@ class MissingExtraError(InputError):
     """A feature needs an optional dependency that is not installed."""
 
     def __init__(self, feature: str, extra: str) -> None:
-        super().__init__(f'{feature} needs the "{extra}" extra. In a clone of longtap, run: pip install ".[{extra}]"')
+        super().__init__(f'{feature} needs the "{extra}" extra. {_how_to_install(extra)}')
+
+
+def _how_to_install(extra: str) -> str:
+    """From the place that longtap came from: by its name alone, pip could find somebody else's package."""
+    import json
+    from importlib.metadata import distribution
+
+    origin = json.loads(distribution("longtap").read_text("direct_url.json") or "{}")
+    if vcs := origin.get("vcs_info"):
+        return f'Run: pip install "longtap[{extra}] @ {vcs["vcs"]}+{origin["url"]}@{vcs["commit_id"]}"'
+    if "archive_info" in origin:
+        return f'Run: pip install "longtap[{extra}] @ {origin["url"]}"'
+    return f'In a clone of longtap, run: pip install ".[{extra}]"'
 
 
 class StepError(LongtapError):
