@@ -65,6 +65,7 @@ async def test_the_caller_is_the_model(serve, shop):
         assert (await call("stop"))["status"] == "paused"
         outcome = await call("resume")
         while outcome["status"] == "turn":
+            assert "# Current step" in outcome.text
             outcome = await call("reply", turn=outcome["turn"], text=ADD_ONE)
     assert (outcome["status"], outcome["run"], shop.saved) == ("done", first["run"], people(2))
 

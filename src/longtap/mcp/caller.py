@@ -6,7 +6,7 @@ from itertools import count
 
 from msgspec import Struct
 
-from longtap.core.errors import InputError
+from longtap.core.errors import InputError, ModelError
 from longtap.core.model import Reply, Request, Usage, estimate_tokens
 from longtap.models import estimate_request_tokens
 
@@ -25,6 +25,8 @@ class Caller:
     def __init__(self, on_turn: Callable[[], None]) -> None:
         self._on_turn = on_turn
         self._turn: Turn | None = None
+        self.is_excused = False
+        """Once the run has ended, its result must not wait behind a question."""
 
     @property
     def turn(self) -> Turn | None:
@@ -32,6 +34,8 @@ class Caller:
         return self._turn if self._turn and not self._turn.reply.done() else None
 
     async def complete(self, request: Request) -> Reply:
+        if self.is_excused:
+            raise ModelError("The calling agent is not asked after a run's end.")
         self._turn = Turn(next(_numbers), request, asyncio.get_running_loop().create_future())
         self._on_turn()
         text = await self._turn.reply

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from longtap.agent.runner import item_name
 from longtap.api.results import Result
-from longtap.journal.events import Entry, ItemBegan, ItemClosed
+from longtap.journal.events import Ended, Entry, ItemBegan, ItemClosed
 from longtap.mcp.caller import Caller
 from longtap.program import Item
 
@@ -35,6 +35,8 @@ class Errand:
             case ItemClosed(item=item):
                 self._closed, self._last_closed = self._closed + 1, item
                 self._changed.set()
+            case Ended():
+                self.caller.is_excused = True
 
     @property
     def is_busy(self) -> bool:
