@@ -72,9 +72,15 @@ def _agree(before: Sighting, after: Sighting, is_leaving: bool, was_entering: bo
     """A row at the edge may show only some of its words."""
     return (
         before.words == after.words
-        or (is_leaving and before.words[-len(after.words) :] == after.words)
-        or (was_entering and after.words[: len(before.words)] == before.words)
+        or (is_leaving and _is_part(after.words, before.words))
+        or (was_entering and _is_part(before.words, after.words))
     )
+
+
+def _is_part(seen: tuple[str, ...], whole: tuple[str, ...]) -> bool:
+    """A figure at a row's side is read last, but stays in view while the line under the title is cut off."""
+    rest = iter(whole)
+    return all(word in rest for word in seen)
 
 
 def _shift_of_origin(before: View, after: View) -> int | None:

@@ -4,16 +4,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from longtap.core.layout import are_level
-from longtap.core.roles import INPUT_ROLES, TOGGLE_ROLES
 from longtap.core.screen import Box, GroupKind, Role
 from longtap.devices.android.hierarchy import controls
+from longtap.devices.android.hierarchy.captions import lend_captions
 from longtap.devices.android.hierarchy.covering import hide_lower_layers
-from longtap.devices.android.hierarchy.geometry import common, height, hull
+from longtap.devices.android.hierarchy.geometry import common, hull
 from longtap.devices.android.hierarchy.nodes import Node
 from longtap.devices.android.hierarchy.parts import Bunch, Part, Piece, bunches_in, pieces_in
-from longtap.devices.android.hierarchy.rows import Band, bands_of, is_list, row_bands, scroll_ways
-
-_LONGEST_CAPTION = 60
+from longtap.devices.android.hierarchy.rows import Band, bands_of, is_list, list_rows, row_bands, scroll_ways
 
 
 class _Setting(NamedTuple):
@@ -30,7 +28,7 @@ class _Setting(NamedTuple):
 def parts_of_window(root: Node, screen: Box) -> list[Part]:
     parts = _parts(root, _Setting(screen))
     _clip(parts, common(root.box, screen))
-    _lend_captions(pieces_in(parts))
+    lend_captions(pieces_in(parts))
     return parts
 
 
@@ -76,7 +74,8 @@ def _takes_taps(node: Node, inner: list[Part], screen: Box) -> bool:
 def _usual_role(node: Node, setting: _Setting) -> Role:
     if setting.is_row or "\n" in node.description:
         return "item"
-    return "link" if setting.in_row and node.text.strip() else "button"
+    # The words of a link count as its row's, and those of a button do not.
+    return "link" if setting.in_row and any(inner.text.strip() for inner in node.walk()) else "button"
 
 
 def _children(node: Node, setting: _Setting, *, scrolls: bool) -> list[Part]:
@@ -84,7 +83,7 @@ def _children(node: Node, setting: _Setting, *, scrolls: bool) -> list[Part]:
     in_row = setting.in_row or setting.is_row
     if is_list(node):
         bands = [[child] for band in bands for child in band]
-        are_rows = [True] * len(bands)
+        are_rows = list_rows([child for (child,) in bands])
     else:
         are_rows = [False] * len(bands) if in_row and not scrolls else row_bands(node, bands, scrolls=scrolls)
     # A ListView takes the taps on its rows itself.
@@ -92,12 +91,16 @@ def _children(node: Node, setting: _Setting, *, scrolls: bool) -> list[Part]:
     made: dict[Node, list[Part]] = {}
     parts: list[Part] = []
     for band, is_row in zip(bands, are_rows, strict=True):
-        role = "tab" if not is_row and _are_tabs(band) else lent
+        role = lent if is_row else "tab" if _are_tabs(band) else None
+        is_wrapped_row = setting.is_row and not node.has("clickable") and len(bands) == 1
         is_all = scrolls and not is_row and len(bands) == len(band) == 1
-        inner = _Setting(setting.screen, in_row or is_row, is_row and len(band) == 1, role, is_all)
+        inner = _Setting(setting.screen, in_row or is_row, (is_row or is_wrapped_row) and len(band) == 1, role, is_all)
         for child in band:
             made[child] = _parts(child, inner)
         within = [part for child in band for part in made[child]]
+        if is_list(node) and not is_row:
+            for heading in pieces_in(within):
+                heading.role = "heading"
         parts += _as_row(band, within) if is_row else within
     if len(made) > 1:
         hide_lower_layers([(child, made[child]) for child in node.children if child in made], setting.screen)
@@ -136,28 +139,3 @@ def _clip(parts: list[Part], view: Box) -> None:
             part.place = "offscreen"
         if isinstance(part, Bunch):
             _clip(part.parts, seen if part.more or part.kind == "list" else view)
-
-
-def _lend_captions(pieces: list[Piece]) -> None:
-    """An input answers to the words just before it, and a bare toggle to those beside it."""
-    for before, piece, after in zip([None, *pieces], pieces, [*pieces[1:], None], strict=False):
-        if piece.role in INPUT_ROLES and before and _is_caption(before, piece):
-            if piece.label:
-                piece.aliases = (*piece.aliases, before.label)
-            else:
-                piece.label = before.label
-        elif piece.role in TOGGLE_ROLES and not piece.label:
-            beside = [
-                other
-                for other in (before, after)
-                if other and other.role == "text" and not other.is_taken and are_level(other.box, piece.box)
-            ]
-            piece.label = beside[0].label if len(beside) == 1 else ""
-
-
-def _is_caption(words: Piece, control: Piece) -> bool:
-    if words.role != "text" or words.is_taken or len(words.label) > _LONGEST_CAPTION:
-        return False
-    a, b = words.box, control.box
-    is_above = 0 <= b.top - a.center.y <= height(b) and abs(a.left - b.left) <= height(a)
-    return is_above or (are_level(a, b) and a.left < b.left)

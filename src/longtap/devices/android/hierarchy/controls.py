@@ -5,7 +5,7 @@ import unicodedata
 
 from longtap.core.roles import TOGGLE_ROLES
 from longtap.core.screen import Role, State
-from longtap.core.words import fold, join
+from longtap.core.words import fold
 from longtap.devices.android.hierarchy.geometry import tappable_part
 from longtap.devices.android.hierarchy.nodes import Node
 from longtap.devices.android.hierarchy.parts import Part, Piece, pieces_in, without
@@ -63,7 +63,7 @@ def field(node: Node, inner: list[Part]) -> list[Part]:
     guesses = [node.text if hint is None and not names and not node.has("password") else "", _id_words(node)]
     label = names[0] if names else ""
     aliases = tuple(name for name in _distinct([*names, *guesses]) if name != label)
-    value = "" if shows_hint else node.text
+    value = "" if shows_hint else "•" * len(node.text) if node.has("password") else node.text
     piece = Piece(node.ref, "field", label, node.box, aliases, value, _states(node))
     return _finish(piece, [piece, *without(inner, words[:1])], words)
 
@@ -92,7 +92,7 @@ def tappable(node: Node, role: Role | None, inner: list[Part], usual: Role) -> l
         # The title is made the control, so that it keeps its place among the other words.
         title.ref, title.role, title.states, title.words_box = node.ref, piece.role, piece.states, title.box
         title.box, piece, parts = node.box, title, inner
-        if role is None and usual == "button" and sum(word.role != "image" for word in words) > 1:
+        if role is None and usual != "item" and sum(word.role != "image" for word in words) > 1:
             piece.role = "item"
     elif controls and role is None:
         for control in controls:
@@ -151,7 +151,7 @@ def _names(node: Node, *, is_toggle: bool = False) -> tuple[str, tuple[str, ...]
     if is_state or (node.description and all(unicodedata.category(c) == "Co" for c in text)):
         text = ""
     lines = _distinct(node.description.splitlines())
-    label = _tidy(text) or join(lines)
+    label = _tidy(text) or " ".join(lines)
     return label, tuple(line for line in lines if line != label)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 from longtap.core.screen import Box, Direction
 from longtap.devices.android.hierarchy.controls import role_of_class
@@ -11,6 +12,7 @@ from longtap.devices.android.hierarchy.nodes import Node
 Band = list[Node]
 """Siblings that stand side by side."""
 
+_MOST_PARTS = 40
 _LIST = re.compile(r"(?:RecyclerView|ListView|GridView|TableLayout)$")
 _SIDEWAYS = re.compile(r"Horizontal|Pager|Workspace|Gallery|TabLayout")
 
@@ -59,30 +61,52 @@ def row_bands(node: Node, bands: list[Band], *, scrolls: bool) -> list[bool]:
     if len(bands) < 2:
         return [False] * len(bands)
     builds = [_build(band) for band in bands]
+    is_lazy = node.kind == "View" and node.has("scrollable") and not node.description
+    if is_lazy and None not in builds and all(len(band) == 1 for band in bands):
+        return [True] * len(bands)
     counts = Counter(builds)
     alike = [
-        build is not None and counts[build] >= (3 if _is_lone(band) else 2) and (scrolls or not _is_prose(band))
-        for band, build in zip(bands, builds, strict=True)
+        number
+        for number, (band, build) in enumerate(zip(bands, builds, strict=True))
+        if build and counts[build] >= (3 if _is_lone(band) else 2) and (scrolls or not _is_prose(band))
     ]
-    is_lazy_column = node.kind == "View" and node.has("scrollable") and not node.description and None not in builds
-    if is_lazy_column:
-        return [True] * len(bands)
-    if scrolls and 2 * sum(alike) >= len(bands):
-        # The edges cut the first and last rows short, so that they no longer look like the rest.
-        alike[0] |= alike[1] and bands[0][0].box.top <= node.box.top
-        alike[-1] |= alike[-2] and max(part.box.bottom for part in bands[-1]) >= node.box.bottom
-    return alike
+    frames = {build.frame for number in alike if (build := builds[number])}
+
+    def is_row(number: int, band: Band, build: _Build | None) -> bool:
+        """A row may lack a part that the others have. The edges cut the first and last ones short."""
+        if build is None:
+            return False
+        is_cut = scrolls and (band[0].box.top <= node.box.top or band[-1].box.bottom >= node.box.bottom)
+        if is_cut and (number - 1 in alike or number + 1 in alike):
+            return True
+        return build.frame in frames and (not _is_lone(band) or alike[0] <= number <= alike[-1])
+
+    return [is_row(number, band, build) for number, (band, build) in enumerate(zip(bands, builds, strict=True))]
 
 
-def _build(band: Band) -> tuple[object, ...] | None:
-    """What like rows have in common. The lines of a form, and whole sections, are not rows."""
+class _Build(NamedTuple):
+    """What like rows have in common."""
+
+    frame: tuple[object, ...]
+    inside: tuple[object, ...]
+
+
+def _build(band: Band) -> _Build | None:
+    """The lines of a form, a line of chips and whole sections are not rows."""
     inner = [node for part in band for node in part.walk() if node.content]
-    if len(inner) > 40 or any(role_of_class(node) == "field" or is_list(node) for node in inner):
+    if len(inner) > _MOST_PARTS or any(role_of_class(node) == "field" or is_list(node) for node in inner):
         return None
     first = band[0]
-    if len(band) > 1:
-        return first.kind, first.box.left, len(band)
-    return first.kind, first.box.left, first.id, first.has("clickable"), first.box.right if first.children else None
+    if len(band) > 1 and all(part.has("clickable") and part.kind == first.kind for part in band):
+        return None
+    is_container = len(band) == 1 and not _is_lone(band)
+    frame = first.kind, first.id, first.has("clickable"), first.box.left, first.box.right if is_container else None
+    if not is_container or first.has("clickable"):
+        return _Build(frame, (len(band),))
+    lead = first
+    while not lead.has("clickable") and (child := next((c for c in lead.children if c.content), None)):
+        lead = child
+    return _Build(frame, (lead.kind, lead.has("clickable")))
 
 
 def _is_lone(band: Band) -> bool:
@@ -91,3 +115,15 @@ def _is_lone(band: Band) -> bool:
 
 def _is_prose(band: Band) -> bool:
     return _is_lone(band) and (not band[0].has("clickable") or role_of_class(band[0]) is not None)
+
+
+def list_rows(children: list[Node]) -> list[bool]:
+    """For each child of a list, whether it is a row. Among rows that can be tapped, a lone text is a heading."""
+    are_tappable = 2 * sum(child.has("clickable") for child in children) > len(children)
+    return [not (are_tappable and _is_one_text(child)) for child in children]
+
+
+def _is_one_text(node: Node) -> bool:
+    inner = node.walk()
+    is_inert = not any(part.has("clickable") or part.has("checkable") or role_of_class(part) for part in inner)
+    return is_inert and sum(bool(part.text or part.description) for part in inner) == 1

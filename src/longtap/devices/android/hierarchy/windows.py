@@ -74,4 +74,7 @@ def _keyboard_in(root: Node, screen: Box) -> Box | None:
     if area is None and not _KEYBOARD.search(package_of(root)):
         return None
     keys = (area or root).content or (area or root).box
-    return Box(0, keys.top, screen.right, screen.bottom) if 4 * keys.top > screen.bottom or area else None
+    if 4 * keys.top > screen.bottom or (area and area.content):
+        return Box(0, keys.top, screen.right, screen.bottom)
+    # A keyboard that lists no keys covers nothing that is known. An app of a keyboard's name is no keyboard.
+    return Box(0, screen.bottom, screen.right, screen.bottom) if area or not root.content else None
