@@ -188,7 +188,7 @@ class _Search:
         """A title governs what follows it, up to the next title of its rank."""
         layout = self._layout
         element = layout.elements[title]
-        if element.role != "heading" and self._is_section(scope):
+        if element.role != "heading" and (self._is_section(scope) or self._is_marked_row(scope)):
             return held
         if element.role != "heading":
             # Plain words above a form name it. Above a list of named rows, they may be a toast.
@@ -213,6 +213,9 @@ class _Search:
 
     def _is_section(self, scope: Node) -> bool:
         return scope is not None and self._layout.groups[scope].kind in ("section", "table", "dialog")
+
+    def _is_marked_row(self, scope: Node) -> bool:
+        return scope is not None and self._layout.groups[scope].kind == "row"
 
     def _are_peers(self, one: int, other: int) -> bool:
         a, b = self._layout.elements[one], self._layout.elements[other]

@@ -89,7 +89,9 @@ def _rows(screen: Screen, numbered: list[tuple[int, Element]]) -> Iterator[str]:
 
 
 def _entry(number: int, element: Element) -> str:
-    entry = f"[{number}] {name_of(element)}"
+    # Cut by bytes, a long text costs about as many tokens in any script.
+    most = len(element.label.encode(errors="replace")[:LONGEST_TEXT].decode(errors="ignore"))
+    entry = f"[{number}] {name_of(element, most)}"
     if element.value:
         entry += f" = {quoted(element.value)}"
     if states := sorted(element.states - {"multiline"}):

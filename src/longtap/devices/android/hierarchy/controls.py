@@ -20,6 +20,7 @@ _CLASS = re.compile(f"(?:{'|'.join(_ROLE_OF_CLASS)})$")
 _FLAGS: tuple[State, ...] = ("checked", "selected", "focused", "password")
 _ID_WORDS = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 _ID_NOISE = frozenset({"btn", "button", "iv", "tv", "et", "img", "ic", "view", "layout", "container", "widget"})
+_DECORATION_ID = re.compile(r"^bg_|divider|shadow")
 _TITLE_ID = re.compile(r"title|name|heading|headline", re.IGNORECASE)
 
 
@@ -94,7 +95,7 @@ def tappable(node: Node, role: Role | None, inner: list[Part], usual: Role) -> l
         title.box, piece, parts = node.box, title, inner
         if role is None and usual != "item" and sum(word.role != "image" for word in words) > 1:
             piece.role = "item"
-    elif controls and role is None:
+    elif role is None and (controls or _DECORATION_ID.search(node.id)):
         for control in controls:
             control.is_passive = False
         return inner

@@ -79,7 +79,7 @@ def row_bands(node: Node, bands: list[Band], *, scrolls: bool) -> list[bool]:
         is_cut = scrolls and (band[0].box.top <= node.box.top or band[-1].box.bottom >= node.box.bottom)
         if is_cut and (number - 1 in alike or number + 1 in alike):
             return True
-        return build.frame in frames and (not _is_lone(band) or alike[0] <= number <= alike[-1])
+        return build.frame in frames and (not _is_prose(band) or alike[0] <= number <= alike[-1])
 
     return [is_row(number, band, build) for number, (band, build) in enumerate(zip(bands, builds, strict=True))]
 
@@ -99,7 +99,7 @@ def _build(band: Band) -> _Build | None:
     first = band[0]
     if len(band) > 1 and all(part.has("clickable") and part.kind == first.kind for part in band):
         return None
-    is_container = len(band) == 1 and not _is_lone(band)
+    is_container = len(band) == 1 and (first.has("clickable") or not _is_lone(band))
     frame = first.kind, first.id, first.has("clickable"), first.box.left, first.box.right if is_container else None
     if not is_container or first.has("clickable"):
         return _Build(frame, (len(band),))
