@@ -71,13 +71,18 @@ def test_appium_tags_and_androids_own_escapes():
 def test_fields_have_names_and_hints_are_not_values():
     def form(name):
         return read(
-            window(
+            node(
+                "ScrollView",
+                0,
+                0,
+                *SIZE,
                 node("EditText", 0, 0, 400, 50, text=name or "Name", hint="Name"),
                 node("EditText", 0, 100, 400, 150, text("City", 10, 100), text="Porto", hint=""),
                 text("Mail", 0, 200),
                 text("(required)", 120, 200),
                 node("EditText", 0, 230, 400, 280, hint=""),
                 node("EditText", 0, 300, 400, 350, text="hunter2", hint="Password", flags="password"),
+                flags="scrollable",
             )
         )
 

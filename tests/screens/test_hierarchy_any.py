@@ -84,4 +84,5 @@ def test_real_dumps_shrink_to_a_tenth_and_lose_no_control():
         xml = file.read_text("utf-8")
         screen = read_hierarchy(xml)
         assert estimate_tokens(list_screen(in_view(screen))) <= estimate_tokens(xml) / 10, file.name
+        # One dump lists two cards that lie under a music player.
         assert [lost for lost in lost_controls(xml, screen) if not lost.startswith("FEATURED")] == [], file.name

@@ -44,9 +44,10 @@ async def test_a_program_plays_a_canvas_app_and_its_text_can_be_searched(game, s
     assert "Grace" in longtap.search("Grace")[0].text
 
 
-async def test_without_the_extra_the_failure_names_it(game, site, monkeypatch):
+@pytest.mark.parametrize("line", ['tap "Start"', 'expect "Start"', 'expect no "Start"'])
+async def test_without_the_extra_the_failure_names_it(game, site, monkeypatch, line):
     monkeypatch.setattr(engine, "find_spec", lambda name: None)
-    result = await longtap.arun(longtap.parse(GAME), device=game, settings=longtap.Settings(patience=0))
+    result = await longtap.arun(longtap.parse(line), device=game, settings=longtap.Settings(patience=0))
     assert (result.status, site.posts) == ("failed", [])
     assert 'pip install ".[ocr]"' in result.reason
 

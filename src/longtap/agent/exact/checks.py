@@ -48,6 +48,9 @@ async def expect_no(stage: Stage, text: str, near: Label[str] | None) -> None:
     if not await _goes_away(stage, lambda page: bool(sightings(page, text, near)), stage.patience):
         line = sightings(await stage.whole(), text, near)[0].line
         raise StepError(f"{_name(text, near)} is still on the page, in {quote(line)}.")
+    page = await stage.whole()
+    if unread(page) and not any(element.label for element in page.elements):
+        raise StepError(f"Cannot tell whether the page says {_name(text, near)}.{unread(page)}")
 
 
 async def holds(stage: Stage, test: StateTest[str], wait: bool = False) -> bool:

@@ -50,8 +50,6 @@ def _parts(node: Node, setting: _Setting) -> list[Part]:
     if is_container:
         has_rows = any(isinstance(part, Bunch) and part.kind == "row" for part in parts)
         kind: GroupKind = "table" if node.kind == "TableLayout" else "list" if is_list(node) or has_rows else "box"
-        for piece in pieces_in(parts):
-            piece.is_taken = True
         return [Bunch(f"{node.ref}+", kind, node.box, parts, ways)]
     return [Bunch(f"{node.ref}+", "box", node.box, parts)] if len(parts) > 1 else parts
 
