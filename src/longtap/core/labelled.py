@@ -78,7 +78,16 @@ def _following(layout: Layout, index: int) -> str | None:
         return None
     if following.label.endswith(":") and not are_level(element.box, following.box):
         return ""
-    return text_of(layout, _line_of(layout, index + 1)) or None
+    return _text_from(layout, index + 1) or None
+
+
+def _text_from(layout: Layout, first: int) -> str:
+    """The line that starts here, or all the lines of a text that does."""
+    for group in layout.around(first):
+        members = layout.members[group]
+        if layout.groups[group].prose and members[0] == first:
+            return "\n".join(text_of(layout, line) for line in layout.lines if line[0] in members)
+    return text_of(layout, _line_of(layout, first))
 
 
 def _inline(layout: Layout, label: Label[str]) -> dict[int, Value]:
@@ -86,11 +95,12 @@ def _inline(layout: Layout, label: Label[str]) -> dict[int, Value]:
     found: dict[int, Value] = {}
     for line in layout.lines:
         for index in line:
-            text = layout.elements[index].label
-            for end in _LABEL_ENDS.finditer(text):
-                if matches(label, text[: end.start()]):
-                    found[index] = join([text[end.end() :], text_of(layout, [i for i in line if i > index])])
-                    break
+            texts = layout.elements[index].label.split("\n")
+            for number, text in enumerate(texts, 1):
+                end = next((end for end in _LABEL_ENDS.finditer(text) if matches(label, text[: end.start()])), None)
+                if end and index not in found:
+                    beside = [other for other in line if other > index and number == len(texts)]
+                    found[index] = join([text[end.end() :], text_of(layout, beside)]) or "\n".join(texts[number:])
     return found
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from longtap.core.anchors import find_anchors
 from longtap.core.command import Label
@@ -96,6 +96,8 @@ def _is_navigation(layout: Layout, node: Node) -> bool:
     rows = [row for row in rows_of(layout, node) if layout.members[row]]
     if node is None or not rows:
         return False
+    if _is_toolbar(layout, rows) or _is_number_pad([element for row in rows for element in layout.inside(row)]):
+        return True
     linked = sum(all(element.role in _WAYS_OUT for element in layout.inside(row)) for row in rows)
     if 2 * linked < len(rows):
         return False
@@ -110,6 +112,18 @@ def _is_navigation(layout: Layout, node: Node) -> bool:
         for element in layout.elements
     )
     return right - left < width / 3 and (right < width / 3 or left > width / 2) and content_is_beside
+
+
+def _is_toolbar(layout: Layout, rows: list[int]) -> bool:
+    """Nothing but buttons, on one line."""
+    elements = [element for row in rows for element in layout.inside(row)]
+    return len(rows) > 1 and all(e.role == "button" and are_level(elements[0].box, e.box) for e in elements)
+
+
+def _is_number_pad(elements: list[Element]) -> bool:
+    """Bare numbers to tap, side by side: the days of a month, or a pager."""
+    are_numbers = all(e.is_control and e.label.isdecimal() and len(e.label) <= 2 for e in elements)
+    return are_numbers and any(are_level(one.box, other.box) for one, other in pairwise(elements))
 
 
 def _is_notice(layout: Layout, node: Node) -> bool:

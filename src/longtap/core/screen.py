@@ -90,6 +90,8 @@ class Group(Struct, frozen=True, omit_defaults=True):
     """The sides on which scrolling this container may reveal more."""
     span: int = 1
     """How many columns a cell covers."""
+    prose: bool = False
+    """Its lines are one text with line breaks in it, such as an address."""
 
 
 class Screen(Struct, frozen=True, omit_defaults=True):

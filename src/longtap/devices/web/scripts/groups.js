@@ -65,7 +65,13 @@ function joinTouching(run) {
       if (runsOn) append(before, joined.pop(), piece);
     } else joined.push(piece.raw === undefined ? piece : Object.assign(piece, { lastRect: piece.rect, lastNode: piece.node }));
   }
-  return joined.filter((piece) => piece.raw === undefined || (piece.label = squeeze(piece.raw)));
+  return joined.filter((piece) => piece.raw === undefined || (piece.label = asDrawn(piece)));
+}
+
+/** Where the page shows a text's own line breaks, as a note or a message does, they are part of what it says. */
+function asDrawn({ raw, spacing }) {
+  if (spacing === "collapse" || !raw.trim().includes("\n")) return squeeze(raw);
+  return spacing === "preserve-breaks" ? raw.trim().split("\n").map(squeeze).join("\n") : raw.trim();
 }
 
 /** Gathers each run of inline pieces into a line. */
@@ -100,8 +106,12 @@ function contain(element, rect, pieces, { kind, more, shown }) {
   if (children.length === 1 && !STRUCTURAL.has(kind) && !more.length) return Object.assign(children[0], { inline: false, outer: element });
   if (!hasArea(rect) && children.length) rect = children.map((child) => child.rect).reduce(union);
   const span = isCell ? element.colSpan ?? Number(element.getAttribute("aria-colspan") ?? 1) : 1;
-  return { node: element, outer: element, kind: kind ?? "box", rect, children, more, span };
+  return { node: element, outer: element, kind: kind ?? "box", rect, children, more, span, prose: isProse(element, pieces) };
 }
+
+const isProse = (element, pieces) =>
+  pieces.every((piece) => piece === LINE_BREAK || piece.raw !== undefined || (piece.inline && piece.role === "link")) &&
+  element.querySelector(":scope > br") !== null;
 
 /** `view` places this document in the top one. */
 function flatten(root, view) {
@@ -112,9 +122,9 @@ function flatten(root, view) {
     const ref = refOf(piece.node);
     const box = boxOf(piece.rect);
     if (piece.children) {
-      const { kind, more, span } = piece;
+      const { kind, more, span, prose } = piece;
       // A line has no node of its own, so it goes by its first piece's.
-      const index = listing.groups.push({ ref: kind === "line" ? `${ref}.line` : ref, kind, box, parent: group, more: more?.length ? more : undefined, span: span > 1 ? span : undefined }) - 1;
+      const index = listing.groups.push({ ref: kind === "line" ? `${ref}.line` : ref, kind, box, parent: group, more: more?.length ? more : undefined, span: span > 1 ? span : undefined, prose: prose || undefined }) - 1;
       for (const child of piece.children) add(child, index);
     } else if (piece.frame) {
       const { x, y, scale } = frameOrigin(piece.node);

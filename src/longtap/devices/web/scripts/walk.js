@@ -124,9 +124,8 @@ class Walk {
     let children = childrenOf(element);
     if (element.localName === "details" && !element.open) children = children.filter((child) => child.localName === "summary");
     const prunes = !this.everything && children.length > LONG_LIST;
-    const apart = /flex|grid/.test(style.display);
     for (const child of children) {
-      if (isText(child)) this.addText(child, element, scope, pieces, apart);
+      if (isText(child)) this.addText(child, element, scope, pieces, style.whiteSpaceCollapse);
       else if (!isElement(child)) continue;
       else if (prunes && this.isOutOfView(child, scope)) this.whole = false;
       else this.visit(child, scope, pieces);
@@ -176,7 +175,7 @@ class Walk {
     return false;
   }
 
-  addText(node, parent, scope, pieces, apart) {
+  addText(node, parent, scope, pieces, spacing) {
     if (scope.spoken || scope.hidden || scope.hoverRect) return;
     if (!node.data.trim()) {
       const last = pieces.at(-1);
@@ -186,7 +185,7 @@ class Walk {
     const rect = rectOf(node);
     const place = this.placeOf(node, parent, rect, scope);
     if (!place) return;
-    pieces.push({ node, role: scope.heading ? "heading" : "text", raw: node.data, rect, place, inline: true });
+    pieces.push({ node, role: scope.heading ? "heading" : "text", raw: node.data, spacing, rect, place, inline: true });
   }
 
   addPicture(element, rect, scope, pieces) {
