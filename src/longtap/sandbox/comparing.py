@@ -9,7 +9,7 @@ from msgspec import structs
 from longtap.sandbox.forms import digits
 from longtap.sandbox.state import PhoneState
 
-_STORES = ("contacts", "messages", "notes", "events", "expenses", "recipes")
+STORES = ("contacts", "messages", "notes", "events", "expenses", "recipes")
 _PHONE_NUMBERS = ("phone", "number")
 _LONGEST_VALUE = 60
 
@@ -17,7 +17,7 @@ _LONGEST_VALUE = 60
 def differences(start: PhoneState, wanted: PhoneState, stored: PhoneState) -> list[str]:
     """Empty if `stored` is as `wanted`. New records may come in any order; old ones must keep their identity."""
     found = [f'The pop-up "{title}" was accepted' for title in stored.accepted]
-    for store in _STORES:
+    for store in STORES:
         found += _compare(*(getattr(state, store) for state in (start, wanted, stored)))
     return found
 
