@@ -123,7 +123,7 @@ def test_the_keyboard_covers_what_is_under_its_keys():
         ("Help", "visible", 500),
         ("Done", "covered", 740),
     ]
-    assert (screen.app, screen.groups[0].box.bottom) == ("app", 500)
+    assert (screen.app, screen.keyboard, screen.groups[0].box.bottom) == ("app", True, 500)
 
 
 def lines(word):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from longtap.core.errors import DeviceError
 from longtap.core.screen import Box, Element, Screen
-from longtap.devices.android.hierarchy import KEYBOARD_NOTE, HierarchyError, read_hierarchy
+from longtap.devices.android.hierarchy import HierarchyError, read_hierarchy
 from longtap.devices.android.keys import WAKE_UP
 from longtap.devices.android.link import Link
 from longtap.devices.android.pictures import is_black, size_of
@@ -149,9 +149,7 @@ class Watcher:
             toasts = [
                 Element(f"toast{at}", "text", text, Box(*size, *size)) for at, text in filter(None, [self._toast])
             ]
-            self._screen = replace(
-                screen, elements=(*screen.elements, *toasts), keyboard=KEYBOARD_NOTE in screen.notes, notes=()
-            )
+            self._screen = replace(screen, elements=(*screen.elements, *toasts))
         return self._screen
 
     async def _size(self) -> tuple[int, int]:

@@ -9,9 +9,7 @@ from longtap.devices.android.hierarchy.nodes import HierarchyError, Node, parse
 from longtap.devices.android.hierarchy.parts import Bunch, Part, Piece, flatten
 from longtap.devices.android.hierarchy.windows import is_modal, is_popup, package_of, sort_windows
 
-__all__ = ["KEYBOARD_NOTE", "HierarchyError", "in_view", "read_hierarchy"]
-
-KEYBOARD_NOTE = "the keyboard is open"
+__all__ = ["HierarchyError", "in_view", "read_hierarchy"]
 
 
 def read_hierarchy(xml: str, size: tuple[int, int] | None = None) -> Screen:
@@ -37,8 +35,7 @@ def read_hierarchy(xml: str, size: tuple[int, int] | None = None) -> Screen:
         parts += own
     cover(parts, [*windows.bars, windows.keyboard] if windows.keyboard else windows.bars)
     parts += [Piece(toast.ref, "text", toast.text, toast.box) for toast in windows.toasts if toast.text]
-    notes = (KEYBOARD_NOTE,) if windows.keyboard else ()
-    return Screen(app, (screen.right, screen.bottom), *flatten(parts), notes=notes)
+    return Screen(app, (screen.right, screen.bottom), *flatten(parts), keyboard=windows.keyboard is not None)
 
 
 def in_view(screen: Screen) -> Screen:

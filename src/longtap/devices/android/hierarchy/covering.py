@@ -7,6 +7,9 @@ from longtap.devices.android.hierarchy.geometry import common, height, hull, out
 from longtap.devices.android.hierarchy.nodes import Node
 from longtap.devices.android.hierarchy.parts import Part, Piece, bunches_in, pieces_in
 
+_ENOUGH = 200
+"""No more things than this are compared in pairs."""
+
 
 def cover(parts: Sequence[Part], obstacles: Sequence[Box]) -> None:
     """What is half hidden shrinks, so that taps and swipes land on the part that shows."""
@@ -33,9 +36,10 @@ def float_controls(parts: Sequence[Part], screen: Box) -> None:
     ]
     for scroller in (bunch for bunch in bunches_in(parts) if "down" in bunch.more):
         inside = set(pieces_in(scroller.parts))
-        floating = [c.box for c in controls if c not in inside and common(c.box, scroller.box).area > 0]
+        across = (c.box for c in controls if c not in inside and common(c.box, scroller.box).area)
+        floating = [box for box in across if 2 * box.area < scroller.box.area][:_ENOUGH]
         for piece in inside if floating else ():
-            _cover(piece, [box for box in floating if 2 * box.area < scroller.box.area])
+            _cover(piece, floating)
 
 
 def hide_lower_layers(siblings: list[tuple[Node, list[Part]]], screen: Box) -> None:
@@ -62,5 +66,5 @@ def _is_layer(page: Box, lower: list[Piece], upper: list[Piece]) -> bool:
     if sum(bool(piece.label) for piece in upper) < 3 or not any(common(piece.box, middle).area for piece in upper):
         return False
     words = [piece.words_box or piece.box for piece in lower if piece.label and 4 * piece.box.area < page.area]
-    clashes = sum(any(common(box, piece.box).area for piece in upper[:200]) for box in words[:200])
-    return clashes >= 2 and 4 * clashes >= min(len(words), 200)
+    clashes = sum(any(common(box, piece.box).area for piece in upper[:_ENOUGH]) for box in words[:_ENOUGH])
+    return clashes >= 2 and 4 * clashes >= min(len(words), _ENOUGH)

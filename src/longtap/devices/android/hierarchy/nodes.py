@@ -11,6 +11,7 @@ from longtap.core.screen import Box
 from longtap.devices.android.hierarchy.geometry import hull
 
 MOST_NODES = 10_000
+MOST_WINDOWS = 500
 DEEPEST = 200
 
 _SURFACES = ("SurfaceView", "TextureView", "WebView", "FlutterView", "UnityPlayer", "ComposeView")
@@ -89,6 +90,8 @@ def parse(xml: str) -> tuple[list[Node], dict[str, str]]:
         pass
     if not reader.windows:
         raise HierarchyError("The dump holds no window.")
+    if len(reader.windows) > MOST_WINDOWS:
+        raise HierarchyError(f"The dump is too large: the limit is {MOST_WINDOWS} windows.")
     return reader.windows, reader.outermost
 
 
