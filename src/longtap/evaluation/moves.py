@@ -51,7 +51,7 @@ def move_of(command: Command[str], screen: Screen) -> Move:
     """A target that names nothing on `screen`, or several things, gives a move with no point."""
     if command.verb == "press":
         return Move(_KEYS.get((command.text or "").lower(), "other"))
-    point = command.target and _place(command.target, screen, _PURPOSES.get(command.verb, "tap"))
+    point = _place(command.target, screen, _PURPOSES.get(command.verb, "tap")) if command.target else None
     return Move(_KINDS.get(command.verb, "other"), point, command.text or "", command.direction)
 
 

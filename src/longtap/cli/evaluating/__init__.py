@@ -5,27 +5,39 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
+from longtap.cli import android_option
 from longtap.cli.evaluating.offline import offline
+from longtap.cli.evaluating.online import online
+from longtap.core.errors import InputError
 
 
 class _Benchmarks(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         from longtap.evaluation.datasets import DATASETS
+        from longtap.evaluation.online.suites import SUITES
 
-        return super().get_command(ctx, "offline") if cmd_name in DATASETS else None
+        if cmd_name in DATASETS:
+            return super().get_command(ctx, "offline")
+        if cmd_name in SUITES or cmd_name.endswith(".py"):
+            return super().get_command(ctx, "online")
+        raise InputError(f'"{cmd_name}" is not a benchmark. Choose from: {", ".join([*DATASETS, *SUITES])}, or FILE.py.')
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         from longtap.evaluation.datasets import DATASETS
+        from longtap.evaluation.online.suites import SUITES
 
-        with formatter.section("Recorded episodes (longtap eval NAME PATH --model ... or --predictions FILE)"):
+        with formatter.section("Recorded episodes (longtap eval NAME PATH, with --model or --predictions)"):
             formatter.write_text(", ".join(DATASETS))
+        with formatter.section("Live tasks (longtap eval NAME, with --model or --oracle)"):
+            formatter.write_text(f"{', '.join(SUITES)}, or a FILE.py of your own tasks")
 
 
 app = typer.Typer(
     cls=_Benchmarks,
     help="Measure a model or a method on a benchmark.",
+    epilog="longtap eval NAME --help lists its options.",
     no_args_is_help=True,
     subcommand_metavar="NAME [ARGS]...",
-    suggest_commands=False,
 )
 app.command()(offline)
+app.command(cls=android_option.Command)(online)

@@ -7,13 +7,9 @@ from typing import Annotated, Any, cast
 from typer import Argument, Context, Option
 
 from longtap.cli import options as o
-from longtap.cli.evaluating.showing import counting
+from longtap.cli.evaluating.showing import Output, counting
 from longtap.cli.terminal import output, output_json
 from longtap.core.errors import InputError
-
-Output = Annotated[
-    Path | None, Option("--output", metavar="DIR", help="Where results are kept. Default: a folder in the home.")
-]
 
 _METRICS = {
     "type": "Type",
@@ -28,7 +24,7 @@ _METRICS = {
 
 def offline(
     context: Context,
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="The data set's files, or its folder.")],
+    paths: Annotated[list[Path], Argument(metavar="PATH", help="The data set's files, or its folder.")],
     model: o.ModelName = None,
     base_url: o.BaseUrl = None,
     predictions: Annotated[

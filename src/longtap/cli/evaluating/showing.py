@@ -2,11 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from longtap.cli.terminal import say
-from longtap.core.errors import ModelError
+from longtap.core.errors import DeviceError, LongtapError, ModelError
+
+Output = Annotated[
+    Path | None, typer.Option("--output", metavar="DIR", help="Where results are kept. Default: a folder in the home.")
+]
 
 _RESUME = "The same command goes on from here."
 
@@ -22,8 +28,8 @@ def counting(unit: str, total: int | None = None) -> Iterator[Callable[[int], No
         task = progress.add_task(unit, total=total)
         try:
             yield lambda count: progress.advance(task, count)
-        except ModelError as error:
-            raise ModelError(f"{error} {_RESUME}") from error
+        except (DeviceError, ModelError) as error:
+            raise LongtapError(f"{error}\n{_RESUME}") from error
         except KeyboardInterrupt:
             say(f"Interrupted. {_RESUME}")
             raise typer.Exit(3) from None

@@ -1,0 +1,1 @@
+"""Runs tasks live, and checks what each run left behind."""
