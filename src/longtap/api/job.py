@@ -15,7 +15,7 @@ from longtap.agent.session import Session
 from longtap.agent.settings import Settings
 from longtap.api.devices import LOGIN_FILE, AnyDevice, DeviceSpec, Workplace, open_device
 from longtap.api.results import Result, result_of
-from longtap.core.errors import LongtapError, ModelError, NoVisionError
+from longtap.core.errors import ContextTooLongError, DeviceError, LongtapError, ModelError, NoVisionError
 from longtap.core.model import Model
 from longtap.core.secrets import without_marks
 from longtap.core.values import Value
@@ -115,9 +115,11 @@ class Job:
                 (journal.folder / LOGIN_FILE).unlink(missing_ok=True)
             await reflect(self.session, ended)
         except NoVisionError as error:
-            journal.add(Ended("failed", reason=f"{error} With --no-vision, longtap sends the screen as text alone."))
+            hint = "With --no-vision, longtap sends the screen as text alone."
+            journal.add(Ended("failed", reason=f"{error} {hint}", outage=True))
         except LongtapError as error:
-            journal.add(Ended("failed", reason=str(error)))
+            outage = isinstance(error, DeviceError | ModelError) and not isinstance(error, ContextTooLongError)
+            journal.add(Ended("failed", reason=str(error), outage=outage))
         except (asyncio.CancelledError, KeyboardInterrupt):
             if self.tally.ended is None:
                 journal.add(Ended("paused", reason="Interrupted."))

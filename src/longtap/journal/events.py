@@ -150,6 +150,8 @@ class Ended(_Event, frozen=True):
     status: Status
     answer: Value = None
     reason: str = ""
+    outage: bool = False
+    """True if the device or the model's server failed, and not the job."""
 
 
 Event: TypeAlias = (

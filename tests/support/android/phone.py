@@ -81,6 +81,10 @@ class StandInPhone:
             return partial(self.automator.run, int(start[1]))
         if name.startswith(("shell:", "exec:")):
             return partial(self._shell, name.partition(":")[2])
+        if name.startswith("reverse:"):
+            # This phone's loopback is the host's already.
+            self.commands.append(name)
+            return lambda stream: stream.write(b"OKAY")
         if name == "sync:":
             return partial(serve_files, self.files)
         return self.automator.serve if name == f"tcp:{self.automator.port}" else None

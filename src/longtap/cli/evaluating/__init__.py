@@ -20,7 +20,9 @@ class _Benchmarks(TyperGroup):
             return super().get_command(ctx, "offline")
         if cmd_name in SUITES or cmd_name.endswith(".py"):
             return super().get_command(ctx, "online")
-        raise InputError(f'"{cmd_name}" is not a benchmark. Choose from: {", ".join([*DATASETS, *SUITES])}, or FILE.py.')
+        raise InputError(
+            f'"{cmd_name}" is not a benchmark. Choose from: {", ".join([*DATASETS, *SUITES])}, or FILE.py.'
+        )
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         from longtap.evaluation.datasets import DATASETS

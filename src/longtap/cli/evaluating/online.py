@@ -1,6 +1,8 @@
 """`longtap eval` on live tasks."""
 
 import re
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
@@ -27,7 +29,7 @@ def online(
     seeds: Annotated[str, Option(metavar="LIST", help="Such as 0-4, or 1,7.")] = "0",
     size: Annotated[int | None, Option(min=1, metavar="N", help="Items or steps, where a task can be scaled.")] = None,
     faults: o.Faults = "",
-    android: Annotated[str | None, Option(metavar="[SERIAL]", help="Show the sandbox on this phone.")] = None,
+    android: o.AndroidSerial = None,
     history: o.History = "full",
     without: o.Without = None,
     no_vision: o.NoVision = False,
@@ -81,14 +83,18 @@ def online(
     )
     variants = tuple(dict.fromkeys([BASE, *(GRID if grid else ()), *(variant or ())]))
     player, conditions = Player(model, base_url, oracle), Conditions(size=size, faults=faults, android=android)
-    plan = Plan(suite, tuple(tasks), player, _seeds(seeds), variants, with_default_limits(settings), conditions, shared_memory)
+    plan = Plan(
+        suite, tuple(tasks), player, _seeds(seeds), variants, with_default_limits(settings), conditions, shared_memory
+    )
     with counting("episodes", len(tasks) * len(plan.seeds) * len(variants)) as advance:
 
         def show(outcome: "Outcome") -> None:
             say(_line(outcome))
             advance(1)
 
-        report = run_suite(plan, workers, ray, folder, show)
+        # Ray, and a user's tasks, print notices of their own.
+        with redirect_stdout(sys.stderr):
+            report = run_suite(plan, workers, ray, folder, show)
     output_json(report) if as_json else output(f"{report.markdown()}\nResults and runs: {report.folder}")
     raise Exit(1 if report.outages else 0)
 
@@ -102,6 +108,14 @@ def _seeds(text: str) -> tuple[int, ...]:
 
 
 def _line(outcome: "Outcome") -> str:
-    verdict = "solved" if outcome.success else "OUTAGE" if outcome.outage else "FALSE DONE" if outcome.false_done else "FAILED"
+    verdict = (
+        "solved"
+        if outcome.success
+        else "OUTAGE"
+        if outcome.outage
+        else "FALSE DONE"
+        if outcome.false_done
+        else "FAILED"
+    )
     why = "" if outcome.success else f": {(outcome.reason or outcome.faults[0])[:200]}"
     return f"{outcome.task}, seed {outcome.seed}, {outcome.variant}: {verdict}{why}"

@@ -80,7 +80,9 @@ def _require_runnable(plan: Plan, is_parallel: bool) -> None:
     if not (plan.player.model or plan.player.oracle):
         raise InputError("Say what to measure: --model PROVIDER:NAME, or --oracle.")
     if is_parallel and plan.shared_memory:
-        raise InputError("With --shared-memory the order of episodes matters, so it does not go with --workers or --ray.")
+        raise InputError(
+            "With --shared-memory the order of episodes matters, so it does not go with --workers or --ray."
+        )
     if is_parallel and plan.conditions.android is not None:
         raise InputError("A phone runs one episode at a time, so --android does not go with --workers or --ray.")
     if len(plan.variants) > 1 and not find_spec("matplotlib"):
@@ -111,7 +113,9 @@ def _finish(plan: Plan, outcomes: list[Outcome], folder: Path) -> Report:
     notes += ["Run on the Android path."] if plan.conditions.android is not None else []
     notes += ["Memory was shared between the episodes of a variant."] if plan.shared_memory else []
     notes += ["The server gave no token counts, so they are estimates."] * any(o.tokens_estimated for o in outcomes)
-    notes += [f"{outages} episodes met an outage and count as failed. The same command tries them again."] * bool(outages)
+    notes += [f"{outages} episodes met an outage and count as failed. The same command tries them again."] * bool(
+        outages
+    )
     player = " with ".join(filter(None, ["the oracles" * plan.player.oracle, plan.player.model]))
     report = Report(Path(plan.suite).name, player, notes, rows_of(plan.variants, outcomes), outages, str(folder))
     write_whole(folder / TABLE_FILE, f"{report.markdown()}\n".encode())

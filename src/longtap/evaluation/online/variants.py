@@ -29,6 +29,8 @@ def vary(settings: Settings, variant: str) -> Settings:
             case ["counter-call"]:
                 fields = {"counter_call": True}
             case _:
-                raise InputError(f'"{change}" is not a variant. Write base, history=MODE, without=PART or counter-call.')
+                raise InputError(
+                    f'"{change}" is not a variant. Write base, history=MODE, without=PART or counter-call.'
+                )
         settings = Settings(**structs.asdict(settings) | fields)
     return settings
