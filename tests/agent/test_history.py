@@ -10,8 +10,9 @@ import longtap
 from longtap.agent.history import BUDGET, MOST_SPANS, History
 from longtap.agent.recall import MOST_PER_STEP
 from longtap.core.model import estimate_tokens
-from longtap.journal.events import Entry, Position, Saw
+from longtap.journal.events import Entry, ItemBegan, Position, Saw
 from longtap.journal.log import Journal
+from longtap.program import Item
 from tests.support.shop import cli, section
 
 FAULT = "<h1>Sync</h1><p>One<p>Two<p>Three<p>Four<p>It stopped with error code E-4411<p><a href=/new>Retry</a>"
@@ -135,6 +136,17 @@ def test_old_summaries_fold_within_the_budget_and_every_frame_number_stays_cover
     spans = [[int(number) for number in line.partition(":")[0].split("-")] for line in lines]
     assert [frame for span in spans for frame in range(span[0], span[-1] + 1)] == list(range(1, 3001))
     assert estimate_tokens("\n".join(lines)) < BUDGET + 30 * MOST_SPANS
+
+
+def test_a_long_loop_folds_itself_and_not_what_came_before_it():
+    history = History()
+    history.absorb(Entry(0, Position(), Saw(1, "app", "", "Sync", 'open "Sync"', "ok", "error code E-4411")))
+    for index in range(1, 201):
+        history.absorb(Entry(0, Position(), ItemBegan(Item(f"2:{index}", "2", index))))
+        history.absorb(Entry(0, Position(), Saw(index + 1, "app", "", "Form", 'tap "Save"', "ok", "Saved")))
+    first, loop, *latest = history.lines(summaries=True)
+    assert "E-4411" in first
+    assert (loop, len(latest)) == ("2-199: items 1 to 198 of a loop", 2)
 
 
 def test_an_unknown_mode_is_bad_usage():

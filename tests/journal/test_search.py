@@ -37,6 +37,13 @@ def test_forty_copies_of_a_screen_are_one_hit_and_are_stored_once(record):
     assert journal._db.execute("SELECT count(*) FROM screens").fetchone() == (2,)
 
 
+def test_an_excerpt_puts_no_label_above_another_labels_value(record):
+    lines = ["Phone", "555", "Fax", "556", "Email", "ana@example.com", "City", "Faro"]
+    (hit,) = record(screen("Card", *lines)).search("phone email faro")
+    assert "Email\nana@example.com" in hit.text
+    assert all(run in "\n".join(lines) for run in hit.text.split(" … "))
+
+
 def test_near_copies_do_not_crowd_out_a_weaker_match(record):
     ticking = [screen("Log", "Error count", f"at 10:{n:02}") for n in range(40)]
     hits = record(screen("Mail", "Sorry, there was an error with the parcel that we sent"), *ticking).search("error")

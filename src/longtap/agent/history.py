@@ -1,5 +1,6 @@
 """PAL-UI's compressed history: two summaries for each frame, as a view of the journal whose size is bounded."""
 
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from msgspec import Struct
@@ -70,52 +71,63 @@ class History:
         With a `window`, exactly that many of the last transitions are listed, as in SE-GA's episodic memory.
         """
         self._fold_passes, self._window = fold_passes and not window, window
-        self._notes: dict[int, Note] = {}
-        self._spans: list[Span] = []
+        self._entries: list[Note | Span] = []
         self._item: Item | None = None
 
     def absorb(self, entry: Entry) -> None:
         match entry.event:
             case ItemBegan(item=item):
                 self._item = item if item.index and self._fold_passes else None
-                # The last frame is where the new item starts.
-                finished = [note.frame for note in self._notes.values() if note.item][:-1]
-                if finished and self._item:
-                    self._fold_through(finished[-1])
+                if self._item:
+                    # The last frame is where the new item starts. What came before the loop stays while it fits.
+                    for note in [note for note in self._notes if note.item][:-1]:
+                        self._fold(note)
+                    self._fit()
             case Saw() as saw:
-                self._notes[saw.frame] = Note(saw.frame, saw.page, saw.action, saw.result, saw.shows, self._item)
+                self._entries.append(Note(saw.frame, saw.page, saw.action, saw.result, saw.shows, self._item))
                 self._fit()
             case Turned(frame=frame, saw=saw, result=result) | Summarized(frame=frame, saw=saw, result=result):
-                if note := self._notes.get(frame):
+                for note in [note for note in self._notes if note.frame == frame]:
                     note.saw, note.result = " ".join(saw.split()) or note.saw, " ".join(result.split()) or note.result
                     self._fit()
 
     def lines(self, summaries: bool) -> list[str]:
         """Without `summaries`, the actions alone."""
-        return list(filter(None, [*(span.line(summaries) for span in self._spans), *self._note_lines(summaries)]))
+        return list(filter(None, self._lines(self._entries, summaries)))
 
-    def _note_lines(self, summaries: bool) -> list[str]:
-        pages = ["", *(note.page for note in self._notes.values())]
-        return [note.line(summaries, page) for note, page in zip(self._notes.values(), pages, strict=False)]
+    @property
+    def _notes(self) -> list[Note]:
+        return [entry for entry in self._entries if isinstance(entry, Note)]
+
+    @staticmethod
+    def _lines(entries: Sequence[Note | Span], summaries: bool) -> Iterator[str]:
+        page = ""
+        for entry in entries:
+            yield entry.line(summaries, page) if isinstance(entry, Note) else entry.line(summaries)
+            page = entry.page if isinstance(entry, Note) else ""
 
     def _fit(self) -> None:
         while len(self._notes) > 1 and self._is_too_long():
-            self._fold_through(next(iter(self._notes)))
+            self._fold(self._notes[0])
+        while len(self._entries) - len(self._notes) > MOST_SPANS:
+            pairs = [(a, b) for a, b in pairwise(self._entries) if isinstance(a, Span) and isinstance(b, Span)]
+            if not pairs:
+                self._fold(self._notes[0])
+                continue
+            earlier, later = min(pairs, key=lambda pair: pair[1].last - pair[0].first)
+            earlier.extend(later)
+            self._entries.remove(later)
 
     def _is_too_long(self) -> bool:
         if self._window:
-            return sum(bool(note.action) for note in self._notes.values()) > self._window
-        return estimate_tokens("\n".join(self._note_lines(True))) > BUDGET
+            return sum(bool(note.action) for note in self._notes) > self._window
+        return estimate_tokens("\n".join(self._lines(self._notes, True))) > BUDGET
 
-    def _fold_through(self, last: int) -> None:
-        for frame in [frame for frame in self._notes if frame <= last]:
-            note = self._notes.pop(frame)
-            span = Span(frame, frame, [note.page], (note.item, note.item) if note.item else None)
-            if self._spans and self._spans[-1].goes_with(span):
-                self._spans[-1].extend(span)
-            else:
-                self._spans.append(span)
-        while len(self._spans) > MOST_SPANS:
-            earlier, later = min(pairwise(self._spans), key=lambda pair: pair[1].last - pair[0].first)
-            earlier.extend(later)
-            self._spans.remove(later)
+    def _fold(self, note: Note) -> None:
+        place = self._entries.index(note)
+        span = Span(note.frame, note.frame, [note.page], (note.item, note.item) if note.item else None)
+        if place and isinstance(earlier := self._entries[place - 1], Span) and earlier.goes_with(span):
+            earlier.extend(span)
+            del self._entries[place]
+        else:
+            self._entries[place] = span

@@ -29,6 +29,7 @@ LONGEST_EXCERPT = 240
 MOST_LOOK_ALIKES = 3
 COMMON = 400
 """A term in this many passages still counts toward the rank, but is too slow and too weak to find candidates by."""
+_GAP = " … "
 
 # These scripts put no space between words, so each letter is indexed alone and searched for in pairs.
 _UNSPACED = "\u0e00-\u0eff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
@@ -86,7 +87,7 @@ class Index:
                 continue
             first, last = self._extent(number)
             if known := hits.get(first):
-                joined = "\n".join(dict.fromkeys([*known.text.split("\n"), *text.split("\n")]))
+                joined = _join(known.text, text)
                 if len(joined) <= LONGEST_EXCERPT:
                     hits[first] = Hit(first, min(known.last_frame, last or newest), page, joined)
             elif len(hits) == most:
@@ -130,6 +131,21 @@ class Index:
     def _count(self, phrase: str) -> int:
         capped = "SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)"
         return int(self._db.execute(capped, (phrase, COMMON)).fetchone()[0])
+
+
+def _join(excerpt: str, passage: str) -> str:
+    """A new line is kept for lines that were neighbours on the screen, so that no label gets another's value."""
+    runs, (first, _, second) = excerpt.split(_GAP), passage.partition("\n")
+    if any(f"\n{passage}\n" in f"\n{run}\n" for run in runs):
+        return excerpt
+    for index, run in enumerate(runs if second else ()):
+        if f"\n{run}".endswith(f"\n{first}"):
+            runs[index] = f"{run}\n{second}"
+            return _GAP.join(runs)
+        if f"{run}\n".startswith(f"{second}\n"):
+            runs[index] = f"{first}\n{run}"
+            return _GAP.join(runs)
+    return excerpt + _GAP + passage
 
 
 def _spaced(text: str) -> str:
