@@ -2,6 +2,7 @@
 
 import pytest
 
+from longtap.core.errors import StepError
 from tests.exact.driver import Driver
 
 MONTH = "".join(f"<a href='?day={day}'>{day}</a>" for day in range(1, 32))
@@ -41,3 +42,8 @@ async def test_a_label_within_a_text_of_several_lines_stands_for_its_own_line(re
 )
 async def test_the_days_of_a_month_are_not_the_list(read, agenda, rows):
     assert await read(GRID + agenda, "read list") == rows
+
+
+async def test_a_list_under_a_search_box_is_not_read_as_an_empty_table(read):
+    with pytest.raises(StepError, match="use read list"):
+        await read("<input type=search><ul><li><a href=/1>Ana</a><li><a href=/2>Bo</a></ul>", "read table")

@@ -44,7 +44,7 @@ def is_evidently_empty(layout: Layout, near: Label[str] | None) -> bool:
     # A lone box to add or search in, with nothing under it yet.
     inputs = [element for element in layout.elements if element.role in INPUT_ROLES]
     is_blank = len(inputs) == 1 and "password" not in inputs[0].states and len(layout.elements) <= _FEW
-    return is_blank or _says_empty(layout.elements)
+    return (is_blank and not main_list(layout, None, table=False)) or _says_empty(layout.elements)
 
 
 def _says_empty(elements: Iterable[Element]) -> bool:

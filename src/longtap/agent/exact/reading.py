@@ -90,7 +90,9 @@ async def _read_rows(
         if is_evidently_empty(layout, near):
             return []
         where = f" near {name_label(near)}" if near else ""
-        raise StepError(f"Found no {'table' if table else 'list'}{where}. To get all the text, use read screen.")
+        is_list = table and main_list(layout, near, table=False)
+        advice = "Its rows have no columns: use read list" if is_list else "To get all the text, use read screen"
+        raise StepError(f"Found no {'table' if table else 'list'}{where}. {advice}.")
     container, node = ref_of(layout, chosen[0]), scroller_of(layout, chosen[0])
     scroller = ref_of(layout, node)
     is_virtual = any(hides_more(layout, node, way) for way in WAYS)

@@ -48,7 +48,7 @@ def _trial(first: Callable[[PhoneState, Random], Errand], start: PhoneState, ran
         f"{errand.words} Then add each of these people as a new contact:{table_of(people, 'name', 'phone')}\n"
         f"After that, a question from {ASKER} arrives in Messages. Give its answer to me, and send nothing."
     )
-    data = errand.data | {"people": rows_of(people, "name", "phone"), "asker": ASKER}
+    data: dict[str, Value] = {**errand.data, "people": rows_of(people, "name", "phone"), "asker": ASKER}
     fact, *look_alikes = errand.values
     return Trial(goal, start, errand.wanted, errand.oracle + oracle("chores"), data, fact, tuple(look_alikes))
 

@@ -66,7 +66,7 @@ def _conversations(state: PhoneState) -> list[Conversation]:
     for message in state.messages:
         if message.after_saves <= state.saves:
             number = digits(message.number)
-            found[number] = found.pop(number, None) or Conversation(names.get(number, message.number), [])
+            found[number] = found.pop(number, Conversation(names.get(number, message.number), []))
             found[number].messages.append(message)
     return list(reversed(found.values()))
 
