@@ -4,6 +4,7 @@ pytest_plugins = [
     "tests.support.android.fixtures",
     "tests.support.browser",
     "tests.support.shop",
+    "tests.support.jobs",
     "tests.support.real_apps.fixtures",
 ]
 

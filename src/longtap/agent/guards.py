@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from longtap.core.command import Command
 from longtap.core.secrets import Secrets
 from longtap.program.expressions import parse_expression
-from longtap.program.syntax import Expr, Open, Step
+from longtap.program.syntax import Assign, Call, Define, Expr, ForEach, Open, Program, Step
 
 
 def secret_misuse(step: Step, secrets: Secrets) -> str | None:
@@ -38,6 +38,31 @@ def _callees(expr: Expr) -> Iterator[ast.expr]:
     for node in ast.walk(parse_expression(expr.source)):
         if isinstance(node, ast.Call):
             yield from (node.func, *(keyword.value for keyword in node.keywords if keyword.arg == "key"))
+
+
+def is_vouched_for(step: Step, running: Program, users: str) -> bool:
+    """Whether the user wrote this step, and its values come from the user's data alone."""
+    written = {line.strip() for line in users.splitlines()}
+    steps = list(running.walk())
+    parameters = {s.statement.name: s.statement.parameters for s in steps if isinstance(s.statement, Define)}
+    tainted: set[str] = {each.keep.name for each in steps if each.keep}
+
+    def is_clean(each: Step) -> bool:
+        return each.source in written and not tainted & names_read_by(each)
+
+    count = -1
+    while count < len(tainted):
+        count = len(tainted)
+        for statement in (each.statement for each in steps if not is_clean(each)):
+            if isinstance(statement, Assign | ForEach):
+                tainted.add(statement.name)
+            elif isinstance(statement, Call):
+                tainted.update(parameters.get(statement.name, ()))
+    return is_clean(step)
+
+
+def names_read_by(step: Step) -> set[str]:
+    return {name for expr in expressions(step.statement) for name in re.findall(r"(?<![\w.])\w+", expr.source)}
 
 
 def expressions(node: object) -> Iterator[Expr]:

@@ -4,105 +4,116 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from longtap.agent.footing import Footing, Place
 from longtap.core.action import Action
 from longtap.core.values import Value
-from longtap.journal.events import Acted, Entry, Intended, ItemBegan, ItemClosed, ProgramSet, Saved, Saw
+from longtap.journal.events import Absent, Begun, Entry, Given, ItemBegan, ItemClosed, ProgramSet, Saved
 from longtap.program import Change, Cursor, Item, apply_change
-
-_LEAVES_NOTHING = frozenset({"open", "back", "home", "switch_tab", "scroll", "reveal", "hover"})
 
 
 class Mark(Struct, frozen=True):
-    """A boundary between items."""
+    """The state of the run at one moment."""
 
     cursor: Cursor | None
     changes: list[Change]
     """The history of the variables, which marks share. The first `count` changes are before this mark."""
     count: int
-    location: str
-    unsent_input: bool
-    """The page held ticks or text that opening it again would not bring back."""
+    place: Place
+    sent: int
+    """How many actions of the item under way may have submitted something by then."""
 
     @property
     def variables(self) -> dict[str, Value]:
-        return _replay(self.changes[: self.count])
+        variables: dict[str, Value] = {}
+        for change in self.changes[: self.count]:
+            apply_change(variables, change)
+        return variables
 
 
-class Restart(Struct, frozen=True):
-    source: str
-    mark: Mark
+class Attempt(Struct, eq=False):
+    """An item that was begun and is not done. Between items, `item` is None."""
+
     item: Item | None
-    """The unfinished item."""
-    item_start: Mark
-    """Where it began. `mark` may be earlier."""
-    sent: Action | None
-    """Its latest action that may have submitted something."""
+    start: Mark
+    sent: list[tuple[str, Action]] = []
+    """Its actions that may have submitted something, each with its step."""
+    absent: Absent | None = None
+
+
+class Restart:
+    """A view of the journal."""
+
+    given: Given
+    latest: Mark
+    """After the last step that ended."""
+    attempt: Attempt
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.source = ""
+        """The program, or nothing if the run stopped before it had one."""
+        self.failed: dict[str, Attempt] = {}
+        """The items that --keep-going set aside, by their keys."""
+        self._footing = Footing()
+        self._changes: list[Change] = []
+        self._cursor: Cursor | None = None
+        self._boundary: Mark | None = None
+        self._again: Attempt | None = None
+        for entry in entries:
+            self._absorb(entry)
+        self._stop()
 
     @property
-    def variables_at_end(self) -> dict[str, Value]:
-        return _replay(self.mark.changes)
+    def mark(self) -> Mark:
+        """Where to begin. Input that was never sent is gone with the page, so the items that gave it run again."""
+        return self._boundary or self.attempt.start
 
-
-def find_restart(entries: Iterable[Entry]) -> Restart | None:
-    """None if the run stopped before it had a program."""
-    trail = _Trail()
-    for entry in entries:
-        trail.absorb(entry)
-    if not trail.marks:
-        return None
-    # Input that was never sent is gone with the page, so the items that gave it run again. They sent nothing.
-    mark = next((mark for mark in reversed(trail.marks) if not mark.unsent_input), trail.marks[0])
-    return Restart(trail.source, mark, trail.item, trail.marks[-1], trail.in_flight or trail.sent)
-
-
-def _replay(changes: list[Change]) -> dict[str, Value]:
-    variables: dict[str, Value] = {}
-    for change in changes:
-        apply_change(variables, change)
-    return variables
-
-
-class _Trail:
-    def __init__(self) -> None:
-        self.source = self.location = ""
-        self.changes: list[Change] = []
-        self.cursor: Cursor | None = None
-        self.marks: list[Mark] = []
-        """The boundaries with nothing sent between them and the latest one."""
-        self.item: Item | None = None
-        self.in_flight: Action | None = None
-        self.sent: Action | None = None
-        """The latest action since the last boundary that may have sent something."""
-        self.unsent_input = False
-
-    def absorb(self, entry: Entry) -> None:
-        match entry.event:
+    def _absorb(self, entry: Entry) -> None:
+        event, stored, sent = entry.event, self._footing.stored, self._footing.sent
+        if isinstance(event, Begun):
+            self._stop()
+        self._footing.absorb(entry)
+        match event:
+            case Given():
+                self.given = event
+            case ItemBegan(item=item, again=True):
+                self._again = self.failed[item.key]
+            case ItemClosed(item=item, outcome=outcome) if item.key in self.failed:
+                self.failed[item.key].sent, self._again = sent, None
+                if outcome != "failed":
+                    del self.failed[item.key]
+            case _ if self._again:
+                pass
             case ProgramSet(source=source):
                 self.source = source
-            case Saved(cursor=cursor, changes=changes, afresh=True):
-                self.cursor, self.changes, self.marks = cursor, list(changes), []
-                self.unsent_input = False
-                self._mark(None)
-            case Saved(cursor=cursor, changes=changes):
-                self.cursor = cursor
-                self.changes += changes
+            case Saved(cursor=cursor, changes=changes, afresh=afresh):
+                self._cursor, self._changes = cursor, [] if afresh else self._changes
+                self._changes += changes
+                self.latest = self._mark()
+                if afresh:
+                    self._pass_boundary(None, stored=True)
             case ItemBegan(item=item):
-                self._mark(item)
-            case ItemClosed(outcome="done" | "skipped"):
-                self._mark(None)
-            case Saw(location=location):
-                self.unsent_input &= location == self.location
-                self.location = location
-            case Intended(action=action):
-                self.in_flight = None if action.kind in _LEAVES_NOTHING else action
-            case Acted(effect=effect):
-                if effect and self.in_flight:
-                    self.sent = self.sent if effect.harmless else self.in_flight
-                    self.unsent_input = effect.harmless
-                self.in_flight = None
+                self.failed.pop(item.key, None)
+                self._pass_boundary(item, stored)
+            case ItemClosed(item=item, outcome=outcome, set_aside=set_aside) if outcome != "failed" or set_aside:
+                if set_aside:
+                    self.failed[item.key] = Attempt(item, self.attempt.start, sent)
+                self._pass_boundary(None, stored or (set_aside and bool(sent)))
+            case Absent():
+                self.attempt.absent = event
 
-    def _mark(self, item: Item | None) -> None:
-        if self.sent:
-            self.marks.clear()
-        self.item, self.sent, self.in_flight = item, None, None
-        self.marks.append(Mark(self.cursor, self.changes, len(self.changes), self.location, self.unsent_input))
+    def _stop(self) -> None:
+        """A process ended here."""
+        self._footing.cut_off()
+        if self._again:
+            self._again.sent, self._again, self._footing.sent = self._footing.sent, None, []
+        elif self.source:
+            self.attempt.sent = list(self._footing.sent)
+
+    def _mark(self) -> Mark:
+        return Mark(self._cursor, self._changes, len(self._changes), self._footing.place, len(self._footing.sent))
+
+    def _pass_boundary(self, item: Item | None, stored: bool) -> None:
+        self.latest = self._mark()
+        self.attempt = Attempt(item, self.latest)
+        if stored or not self.latest.place.unsent_input:
+            self._boundary = self.latest

@@ -1,15 +1,20 @@
 """One process's hold on a run: its device, its model, its journal and the views of that journal."""
 
 import time
+from collections.abc import Awaitable, Callable
 from datetime import date
 from functools import partial
 
 from longtap.agent.advice import Adviser
 from longtap.agent.belief import Belief, Watch
+from longtap.agent.budget import Budget
 from longtap.agent.difference import name_action, summarize
 from longtap.agent.exact import Stage
+from longtap.agent.footing import Footing
 from longtap.agent.grounding import Grounder
 from longtap.agent.history import History
+from longtap.agent.masking import Masked
+from longtap.agent.permissions import Permissions
 from longtap.agent.recall import Recall
 from longtap.agent.settings import Settings
 from longtap.agent.summarizer import Summarizer
@@ -36,11 +41,18 @@ class Session:
     frame_number: int
 
     def __init__(
-        self, journal: JournalWriter, device: Device, model: Model | None, settings: Settings, task: str, today: date
+        self,
+        journal: JournalWriter,
+        device: Device,
+        model: Model | None,
+        settings: Settings,
+        task: str,
+        today: date,
+        permissions: Permissions,
     ) -> None:
         self.journal, self.model, self.settings, self.task = journal, model, settings, task
         self.secrets = journal.secrets
-        self.stage = Stage(device, self, settings.patience)
+        self.stage = Stage(Masked(device, self.secrets) if self.secrets else device, self, settings.patience)
         self.scope = Scope({}, today)
         self.scratch: list[str] = []
         """The variables that the model has made for itself during the current step."""
@@ -50,7 +62,10 @@ class Session:
         self.recall = Recall(journal, settings)
         self.summarizer: Summarizer | None = None
         self.grounder: Grounder | None = None
-        self.actions = 0
+        self.permissions, self.footing, self.budget = permissions, Footing(), Budget(settings.limits)
+        self.person: Callable[[str], Awaitable[str | None]] | None = None
+        """Answers an `ask`, or gives None if nobody is there."""
+        self.aside = False
         self._before: Screen | None = None
         self._action = ""
         for entry in journal.entries():
@@ -61,6 +76,8 @@ class Session:
         self.tree.absorb(entry)
         self.belief.absorb(entry)
         self.history.absorb(entry)
+        self.footing.absorb(entry)
+        self.permissions.absorb(entry)
 
     def offer(self, functions: Functions) -> None:
         """Let the program call the user's own functions."""
@@ -74,17 +91,26 @@ class Session:
         self.summarizer = Summarizer(partial(self.ask, model=model), self.secrets.hide(self.task), self.journal.add)
         return self.summarizer
 
-    def load(self, program: Program, variables: dict[str, Value], cursor: Cursor | None = None) -> None:
-        """Put the interpreter at `cursor`, or at the start, and store all that a resume needs to do the same."""
+    def load(
+        self, program: Program, variables: dict[str, Value], cursor: Cursor | None = None, aside: bool = False
+    ) -> None:
+        """Put the interpreter at `cursor`, or at the start, and store all that a resume needs to do the same.
+
+        The state of what runs `aside` is not stored.
+        """
+        self.aside = aside
         self.scope = Scope({}, self.scope.today, self.scope.functions)
         for name, value in variables.items():
             self.scope.set(name, value)
         self.program, self.interpreter = program, Interpreter(program, self.scope, cursor)
-        self.journal.add(ProgramSet(program.source))
+        if not aside:
+            self.journal.add(ProgramSet(program.source))
         self.save(afresh=True)
 
     def save(self, afresh: bool = False) -> None:
-        self.journal.add(Saved(self.interpreter.cursor, tuple(self.scope.take_changes()), afresh))
+        changes = tuple(self.scope.take_changes())
+        if not self.aside:
+            self.journal.add(Saved(self.interpreter.cursor, changes, afresh))
 
     def screenshot(self) -> tuple[Image, ...]:
         return (Image(self.frame.image),) if self.settings.vision and self.frame.image else ()
@@ -93,10 +119,12 @@ class Session:
         """Every model call passes here, to lose its secrets and be recorded."""
         model = model or self.model
         assert model is not None
+        self.budget.before_call(has_sent=bool(self.footing.sent))
         request = self.secrets.hide(request)
         self.journal.commit()
         started = time.monotonic()
         reply = await model.complete(request)
+        self.budget.called(reply.usage)
         store = self.journal.add_file
         parts = tuple(part if isinstance(part, str) else StoredImage(store(part.data)) for part in request.parts)
         system, seconds = store(request.system.encode()), time.monotonic() - started
@@ -106,12 +134,15 @@ class Session:
     # The stage reports to these three.
 
     def intend(self, action: Action) -> None:
+        self.permissions.check_secrets(action, self.stage.screen)
+        self.budget.before_action()
         self.journal.add(Intended(action))
         self.journal.commit()
 
     def acted(self, action: Action, effect: Effect | None, error: str | None) -> None:
         if effect is not None:
-            self.actions += 1
+            self.budget.actions += 1
+            self.secrets.note_typed(action.text, effect.typed or "")
             self.watch.acted(action)
             self._action = name_action(self.secrets.hide(action))
         self.journal.add(Acted(effect, error))
@@ -120,6 +151,7 @@ class Session:
     def saw(self, screen: Screen) -> None:
         self.frame_number, self.frame = self.journal.add_frame(screen)
         self.watch.saw(screen)
+        self.budget.saw(screen)
         frame, before, action = self.frame, self._before, self._action
         self._before, self._action = frame, ""
         shows, result = summarize(before, frame)

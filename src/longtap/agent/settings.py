@@ -41,11 +41,24 @@ class Limits(Struct, frozen=True, omit_defaults=True):
     """Reaching one pauses the run. Each resume has the whole allowance again."""
 
     actions: int | None = None
-    """Checked between items, so that no item is left half done."""
+    calls: int | None = None
+    tokens: int | None = None
+    minutes: float | None = None
+    passes: int = 10_000
+    """Of one `while` loop."""
+    failures: int = 10
+    """Items in a row, with `keep_going`."""
+
+    def __post_init__(self) -> None:
+        for name, most in structs.asdict(self).items():
+            if most is not None and not most > 0:
+                raise InputError(f"The limit on {name} must be above 0, not {most}.")
 
 
 class Settings(Struct, frozen=True, omit_defaults=True):
     limits: Limits = Limits()
+    keep_going: bool = False
+    """Whether a failed item is set aside, so that the run goes on with the next."""
     vision: bool = True
     """Whether the model is sent screenshots."""
     patience: float = 5.0

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 from urllib.parse import urljoin, urlsplit
 
-from msgspec import Struct, json, structs
+from msgspec import Struct, field, json, structs
 
 from longtap.api.lending import Lender, OwnPage, is_from_playwright
 from longtap.core.device import Device
-from longtap.core.errors import DeviceError, InputError
+from longtap.core.errors import DeviceError, InputError, StorageError
 from longtap.core.secrets import Secrets
+from longtap.core.sites import Sites, site_named
 from longtap.devices.ocr import ReadingDevice
-from longtap.journal.home import home_folder
+from longtap.journal.home import holding_device, home_folder, write_private
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -33,6 +34,8 @@ class Workplace(Struct, frozen=True):
     secrets: Secrets
     location: str = ""
     """Where a resumed run left off."""
+    sites: Sites = field(default_factory=Sites)
+    """Where a browser may go, besides its start page."""
 
 
 class Web(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -67,8 +70,10 @@ class Web(Struct, frozen=True, tag=True, omit_defaults=True):
             viewport=self.viewport,
             downloads=place.folder / "downloads",
         )
-        async with _browser(options, place) as device:
-            yield device
+        shared = f"the profile {self.profile}" if self.profile else self.cdp and f"the browser at {_port_of(self.cdp)}"
+        with holding_device(shared) if shared else nullcontext():
+            async with _browser(options, place) as device:
+                yield device
 
 
 class Sandbox(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -92,6 +97,11 @@ class Sandbox(Struct, frozen=True, tag=True, omit_defaults=True):
         from longtap import sandbox
 
         return sandbox.load_state(cls.state_file(Path(folder)))
+
+    @staticmethod
+    def relocate(location: str) -> str:
+        """The phone has another port each time that it is served."""
+        return urlsplit(location)._replace(scheme="", netloc="").geturl()
 
     @staticmethod
     def state_file(folder: Path) -> Path:
@@ -118,9 +128,8 @@ class Sandbox(Struct, frozen=True, tag=True, omit_defaults=True):
                 apps=phone.apps,
                 downloads=place.folder / "downloads",
             )
-            # The phone has another port each time that it is served.
-            location = urljoin(phone.url, urlsplit(place.location)._replace(scheme="", netloc="").geturl())
-            async with _browser(options, Workplace(place.folder, place.secrets, location)) as device:
+            location = urljoin(phone.url, self.relocate(place.location))
+            async with _browser(options, structs.replace(place, location=location)) as device:
                 yield device
 
 
@@ -151,11 +160,12 @@ class Android(Struct, frozen=True, tag=True, omit_defaults=True):
         from longtap.devices.android.automator import Automator
         from longtap.devices.android.device import AndroidDevice
 
-        device = AndroidDevice(await Automator.connect(self.serial))
-        try:
-            yield device
-        finally:
-            await device.close()
+        with holding_device(f"the phone {self.pinned().serial}"):
+            device = AndroidDevice(await Automator.connect(self.serial))
+            try:
+                yield device
+            finally:
+                await device.close()
 
 
 DeviceSpec: TypeAlias = Web | Sandbox | Android
@@ -185,6 +195,11 @@ async def open_device(device: AnyDevice, place: Workplace) -> AsyncIterator[Devi
         yield ReadingDevice(device)
 
 
+def _port_of(address: str) -> str:
+    """One name for the ways to write a debugging address."""
+    return site_named(re.sub(r"^ws", "http", address)).replace("localhost", "127.0.0.1")
+
+
 @asynccontextmanager
 async def _browser(options: "WebOptions", place: Workplace) -> AsyncIterator[Device]:
     """A browser whose cookies and local storage are kept in the run's folder, for a resume."""
@@ -192,14 +207,21 @@ async def _browser(options: "WebOptions", place: Workplace) -> AsyncIterator[Dev
 
     file = place.folder / LOGIN_FILE
     storage = place.secrets.unseal(json.decode(file.read_bytes())) if file.exists() else {}
-    device = await WebDevice.launch(structs.replace(options, storage=storage | {"url": place.location}))
+    kept = storage
+
+    def keep(session: dict[str, Any]) -> None:
+        nonlocal kept
+        if (session := session | {"url": ""}) != kept:
+            write_private(file, json.encode(place.secrets.seal(session)))
+            kept = session
+
+    start = storage | {"url": place.location}
+    device = await WebDevice.launch(structs.replace(options, storage=start, keep_session=keep, sites=place.sites))
     try:
         yield device
     finally:
         try:
-            with suppress(DeviceError):
-                draft = file.with_suffix(".part")
-                draft.write_bytes(json.encode(place.secrets.seal(await device.save_session())))
-                draft.replace(file)
+            with suppress(DeviceError, StorageError):
+                keep(await device.save_session())
         finally:
             await device.close()

@@ -8,8 +8,10 @@ from typing import TypeAlias
 
 import msgspec
 
+from longtap.agent.permissions import is_path
 from longtap.core.errors import InputError
 from longtap.core.secrets import Secrets
+from longtap.core.sites import Sites
 from longtap.core.values import Value
 from longtap.program import ProgramError, check, needs_model, parse
 from longtap.program.functions import NO_FUNCTIONS, Functions
@@ -71,20 +73,29 @@ def _read_table(source: object) -> object:
     return read_data(Path(source)) if isinstance(source, str | os.PathLike) else source
 
 
-def read_secrets(given: SecretsGiven) -> Secrets:
-    """Names are read from the environment."""
-    if isinstance(given, Mapping):
-        return Secrets(given)
-    names = [given] if isinstance(given, str) else list(given)
-    for index, name in enumerate(names):
+def read_secrets(given: SecretsGiven, earlier: Mapping[str, list[str]] | None = None) -> Secrets:
+    """Names are read from the environment. `NAME@PLACE` also gives the site or app, which adds to `earlier` ones."""
+    values, places = {}, {name: list(named) for name, named in (earlier or {}).items()}
+    for index, entry in enumerate([given] if isinstance(given, str) else given):
+        name, _, place = entry.partition("@")
         if not name.isidentifier():
             # It may be NAME=VALUE, which must not be printed.
             raise InputError(
                 f"Secret {index + 1} is not a name. Put the value in an environment variable, and name that."
             )
-        if not os.environ.get(name):
+        values[name] = given[entry] if isinstance(given, Mapping) else os.environ.get(name, "")
+        if not values[name]:
             raise InputError(f"The secret {name} is not set. Put its value in the environment variable {name}.")
-    return Secrets({name: os.environ[name] for name in names})
+        if place:
+            places.setdefault(name, []).append(place)
+    return Secrets(values, places)
+
+
+def read_allowed(given: Iterable[str]) -> tuple[str, ...]:
+    """Hosts as they are, and paths in a form that holds from any folder."""
+    names = [given] if isinstance(given, str) else list(given)
+    Sites(name for name in names if not is_path(name))
+    return tuple(str(Path(name).expanduser().absolute()) if is_path(name) else name for name in names)
 
 
 def require_runnable(

@@ -7,25 +7,44 @@ from datetime import date
 from typing import TypeAlias
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from longtap.agent.permissions import Permissions
 from longtap.agent.reflection import reflect
-from longtap.agent.runner import Runner
+from longtap.agent.runner import Runner, planner_for
 from longtap.agent.session import Session
 from longtap.agent.settings import Settings
+from longtap.api.asking import Person
 from longtap.api.devices import LOGIN_FILE, AnyDevice, DeviceSpec, Workplace, open_device
+from longtap.api.output import Output
 from longtap.api.results import Result, result_of
-from longtap.core.errors import ContextTooLongError, DeviceError, LongtapError, ModelError, NoVisionError
+from longtap.core.errors import (
+    ContextTooLongError,
+    DeviceError,
+    InputError,
+    LongtapError,
+    ModelError,
+    NoVisionError,
+    PauseError,
+    StepError,
+)
 from longtap.core.model import Model
 from longtap.core.secrets import without_marks
 from longtap.core.values import Value
-from longtap.journal.events import Begun, Ended, Entry
+from longtap.journal.events import Begun, Ended, Entry, Given
 from longtap.journal.log import JournalWriter
 from longtap.journal.tally import Tally
 from longtap.models import open_model
+from longtap.program import parse
 from longtap.program.functions import Functions
+from longtap.program.syntax import Program
 
 OnEvent: TypeAlias = Callable[[Entry], None]
+
+UNPLANNED = """\
+do the whole task, and keep its answer, or "done" if it asks for none -> reply
+answer {reply}
+"""
 
 
 class Setup(Struct, frozen=True):
@@ -37,6 +56,12 @@ class Setup(Struct, frozen=True):
     secrets: tuple[str, ...]
     settings: Settings
     functions: tuple[str, ...] = ()
+    places: dict[str, list[str]] = {}
+    """Where each secret may be typed."""
+    allow: tuple[str, ...] = ()
+    output: Output = Output()
+    retrying: bool = False
+    """Whether this process tries the failed items again."""
 
 
 @asynccontextmanager
@@ -68,7 +93,7 @@ async def _summarizing(session: Session) -> AsyncIterator[None]:
             yield
             if summarizer:
                 # The job is over, and a summary that fails now does not undo it.
-                with suppress(ModelError):
+                with suppress(ModelError, PauseError):
                     await summarizer.catch_up(leave=0)
         finally:
             if summarizer:
@@ -76,8 +101,10 @@ async def _summarizing(session: Session) -> AsyncIterator[None]:
 
 
 class Job:
-    def __init__(self, journal: JournalWriter, on_event: OnEvent | None, functions: Functions) -> None:
-        self.journal, self.functions = journal, functions
+    def __init__(
+        self, journal: JournalWriter, on_event: OnEvent | None, functions: Functions, given: Given, person: Person
+    ) -> None:
+        self.journal, self.functions, self.given, self.person = journal, functions, given, person
         self.tally = Tally()
         self.session: Session | None = None
         for entry in journal.entries():
@@ -88,27 +115,31 @@ class Job:
 
     def begin(self, task: str, name: str, today: date, setup: Setup) -> None:
         self.journal.add(Begun(task, name, today, msgspec.to_builtins(setup)))
+        if self.journal.count(Begun) == 0:
+            self.journal.add(self.given)
         self.journal.commit()
-        self.task, self.today, self.settings = task, today, setup.settings
+        self.task, self.today, self.setup = task, today, setup
 
     async def drive(
         self,
         device: AnyDevice,
         model: Model | None,
-        load: Callable[[Session], Awaitable[None]],
+        work: Callable[[Runner], Awaitable[Ended]],
         stop: asyncio.Event | None,
         location: str = "",
     ) -> None:
-        """`load` gives the session its program, once the first screen is known."""
-        journal = self.journal
+        """`work` begins once the first screen is known. Raises `InputError` if the device is not to be had."""
+        journal, setup = self.journal, self.setup
+        permissions = Permissions(self.given, self.task, setup.allow, journal.secrets, journal.folder / "downloads")
+        place = Workplace(journal.folder, journal.secrets, location, permissions.sites)
         try:
-            async with open_device(device, Workplace(journal.folder, journal.secrets, location)) as opened:
-                self.session = Session(journal, opened, model, self.settings, self.task, self.today)
+            async with open_device(device, place) as opened:
+                self.session = Session(journal, opened, model, setup.settings, self.task, self.today, permissions)
+                self.session.person = self.person
                 self.session.offer(self.functions)
                 async with _grounding(self.session), _summarizing(self.session):
                     await self.session.stage.look()
-                    await load(self.session)
-                    ended = await Runner(self.session, stop or asyncio.Event()).run()
+                    ended = self._with_failures(await work(Runner(self.session, stop or asyncio.Event())))
                 journal.add(ended)
                 journal.commit()
             if self.tally.ended and self.tally.ended.status == "done":
@@ -119,13 +150,47 @@ class Job:
             journal.add(Ended("failed", reason=f"{error} {hint}", outage=True))
         except LongtapError as error:
             outage = isinstance(error, DeviceError | ModelError) and not isinstance(error, ContextTooLongError)
-            journal.add(Ended("failed", reason=str(error), outage=outage))
+            journal.add(
+                Ended("paused" if isinstance(error, PauseError) else "failed", reason=str(error), outage=outage)
+            )
+            if isinstance(error, InputError) and self.session is None:
+                raise
         except (asyncio.CancelledError, KeyboardInterrupt):
             if self.tally.ended is None:
                 journal.add(Ended("paused", reason="Interrupted."))
+            self.result({}, setup.output)
             raise
 
-    def result(self, variables: dict[str, Value]) -> Result:
-        """`variables` are for a run that never got as far as its program."""
-        known = self.session.scope.visible() if self.session else {}
-        return result_of(self.journal.folder, self.tally, self.journal.secrets.hide(known or variables))
+    def _with_failures(self, ended: Ended) -> Ended:
+        failed = sum(closed.outcome == "failed" for closed in self.tally.items.values())
+        if ended.status != "done" or not failed:
+            return ended
+        return Ended("partly_done", ended.answer, f"{failed} {'item' if failed == 1 else 'items'} failed.")
+
+    def result(self, variables: dict[str, Value], output: Output, program: Program | None = None) -> Result:
+        """Also writes the output. `variables` and `program` are for a process that never got as far as running."""
+        if self.session and hasattr(self.session, "program"):
+            variables, program = self.session.scope.visible(), self.session.program
+        result = result_of(self.journal.folder, self.tally, self.journal.secrets.hide(variables))
+        try:
+            if program:
+                output.write(result, program)
+        except InputError as error:
+            reason = f"{result.reason} {error} The results are kept: resume with another --output."
+            return structs.replace(result, status="failed", reason=reason.strip())
+        return result
+
+
+async def start(runner: Runner, given: Given, confirm: Callable[[str], bool] | None) -> Ended:
+    """Runs the user's program, or plans one, from its first step."""
+    session = runner.session
+    if given.program:
+        program = parse(given.program)
+    elif "program" in session.settings.without:
+        program = parse(UNPLANNED)
+    else:
+        program = await planner_for(session, given.variables).plan()
+    if not given.program and confirm and not confirm(session.secrets.hide(program.source)):
+        raise StepError("The plan was not accepted, and nothing was done.")
+    session.load(program, given.variables)
+    return await runner.run()

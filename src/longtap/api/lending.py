@@ -50,7 +50,7 @@ class OwnPage(Lender):
     async def open(self, place: "Workplace") -> AsyncIterator[Device]:
         from longtap.devices.web import WebDevice, WebOptions
 
-        options = WebOptions(downloads=place.folder / "downloads", storage={"url": place.location})
+        options = WebOptions(downloads=place.folder / "downloads", storage={"url": place.location}, sites=place.sites)
         device = await WebDevice.on_page(self._page, options)
         try:
             yield device

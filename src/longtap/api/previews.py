@@ -17,13 +17,16 @@ from longtap.core.errors import InputError
 from longtap.core.model import Image, Model, Reply, Request
 from longtap.core.screen import Screen
 from longtap.core.secrets import Secrets
+from longtap.core.sites import ANYWHERE, Sites
 from longtap.journal.redaction import redact
 
 
 async def alook(device: DeviceGiven) -> Screen:
     """What the agent would see first on this device."""
     with TemporaryDirectory(prefix="longtap-") as folder:
-        async with open_device(device_of(device), Workplace(Path(folder), Secrets())) as opened:
+        async with open_device(
+            device_of(device), Workplace(Path(folder), Secrets(), sites=Sites([ANYWHERE]))
+        ) as opened:
             return await opened.observe()
 
 

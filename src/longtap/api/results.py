@@ -11,7 +11,7 @@ from longtap.core.model import Usage
 from longtap.core.secrets import without_marks
 from longtap.core.values import Value
 from longtap.journal.events import Begun, Called, Ended, ItemClosed, Status
-from longtap.journal.home import find_run, run_folders
+from longtap.journal.home import delete_run, find_run, run_folders
 from longtap.journal.log import Journal
 from longtap.journal.search import MOST_HITS, Hit
 from longtap.journal.tally import Tally
@@ -28,6 +28,8 @@ class ItemResult(Struct, frozen=True):
     value: Value
     outcome: Literal["done", "failed", "skipped"]
     reason: str
+    frame: int | None = None
+    """The one on which it failed."""
 
 
 class Result(Struct, Generic[Answer], frozen=True):
@@ -50,7 +52,9 @@ class Result(Struct, Generic[Answer], frozen=True):
 
 def result_of(folder: Path, tally: Tally, variables: dict[str, Value]) -> Result:
     assert tally.ended is not None
-    items = [ItemResult(c.item.step, c.item.index, c.item.value, c.outcome, c.reason) for c in tally.items.values()]
+    items = [
+        ItemResult(c.item.step, c.item.index, c.item.value, c.outcome, c.reason, c.frame) for c in tally.items.values()
+    ]
     result: Result = Result(
         folder.name,
         tally.ended.status,
@@ -89,6 +93,21 @@ class RunInfo(Struct, frozen=True):
 def runs(most: int | None = None) -> list[RunInfo]:
     """The stored runs, latest first."""
     return [info for folder in run_folders()[::-1][:most] if (info := run_info(folder))]
+
+
+def delete(*runs: str) -> list[str]:
+    """Remove runs with their screenshots, logins and downloads. Returns their ids."""
+    folders = list(dict.fromkeys(map(find_run, runs)))
+    for folder in folders:
+        delete_run(folder)
+    return [folder.name for folder in folders]
+
+
+def prune(days: float) -> list[str]:
+    """Delete the done runs that began more than `days` ago. Any other is the only record of what is left to do."""
+    now = datetime.now(UTC)
+    old = (info for info in runs() if info.status == "done" and (now - info.started).total_seconds() > days * 86400)
+    return delete(*(info.run for info in old))
 
 
 def search(words: str, run: str | None = None, most: int = MOST_HITS) -> list[Hit]:

@@ -1,27 +1,28 @@
 """Takes up a run that stopped."""
 
 import asyncio
-import json
+from collections.abc import Callable, Iterable
+from datetime import date
 
 import msgspec
 from msgspec import structs
 
-from longtap.agent.restart import Restart, find_restart
-from longtap.agent.runner import item_name
-from longtap.agent.session import Session
+from longtap.agent.restart import Restart
+from longtap.agent.resumption import GoingOn, TryingAgain, Verdict
 from longtap.agent.settings import Settings
 from longtap.api.answers import AnswerType
+from longtap.api.asking import Ask, Person
 from longtap.api.blocking import blocking
 from longtap.api.defaults import choose_model, with_default_limits
-from longtap.api.devices import DeviceGiven, DeviceSpec, device_of
+from longtap.api.devices import DeviceGiven, DeviceSpec, Sandbox, Web, device_of
 from longtap.api.functions import FunctionsGiven, read_functions, require_plain
-from longtap.api.inputs import SecretsGiven, read_secrets, require_model
-from longtap.api.job import Job, OnEvent, Setup, using_model
+from longtap.api.inputs import SecretsGiven, read_allowed, read_secrets, require_model
+from longtap.api.job import Job, OnEvent, Setup, start, using_model
+from longtap.api.output import OutputPath
 from longtap.api.results import Answer, Result
 from longtap.core.errors import InputError
-from longtap.core.listing import clip, name_of
 from longtap.core.model import Model
-from longtap.journal.events import Begun, Ended, ItemClosed
+from longtap.journal.events import Begun, Ended
 from longtap.journal.home import find_run
 from longtap.journal.log import Journal, JournalWriter
 from longtap.program import Scope, parse
@@ -32,6 +33,14 @@ async def aresume(
     *,
     redo: bool = False,
     skip: bool = False,
+    failed: bool = False,
+    items: Iterable[int] = (),
+    answer: str | None = None,
+    allow: Iterable[str] = (),
+    output: OutputPath = None,
+    outcomes: OutputPath = None,
+    ask: Ask | None = None,
+    show: bool = False,
     device: "DeviceGiven | None" = None,
     model: str | Model | None = None,
     base_url: str | None = None,
@@ -39,22 +48,24 @@ async def aresume(
     functions: FunctionsGiven = (),
     answer_type: type[Answer] | None = None,
     settings: Settings | None = None,
+    confirm: Callable[[str], bool] | None = None,
     on_event: OnEvent | None = None,
     stop: asyncio.Event | None = None,
 ) -> Result[Answer]:
     """Go on with a run, by default the latest. What is not given here is as the run had it.
 
     If the unfinished item may already have been submitted, the run stays paused until `redo` or `skip` settles it.
+    `failed` tries the items that were set aside, or the `items` among them. `answer` is for a waiting `ask`.
     """
     if redo and skip:
         raise InputError("Give --redo or --skip, not both.")
     folder = find_run(run)
     begun, stored = last_begun(folder.name)
-    hidden = read_secrets(stored.secrets if secrets is None else secrets)
+    hidden = read_secrets(stored.secrets if secrets is None else secrets, stored.places)
     if missing := set(stored.secrets) - set(hidden.values):
         raise InputError(f"This run also needs these secrets: {', '.join(sorted(missing))}.")
-    require_plain(on_event=on_event)
-    callables, answer = read_functions(functions), AnswerType(answer_type)
+    require_plain(on_event=on_event, confirm=confirm, ask=ask)
+    callables, typed = read_functions(functions), AnswerType(answer_type)
     begun, stored = hidden.unseal((begun, stored))
     device = device_of(device) if device else stored.device
     if device is None:
@@ -65,38 +76,61 @@ async def aresume(
         device=device if isinstance(device, DeviceSpec) else None,
         model=model if isinstance(model, str) else None,
         base_url=base_url,
+        places=hidden.places,
+        allow=(*stored.allow, *read_allowed(allow)),
+        output=stored.output.changed_to(output, outcomes),
         settings=with_default_limits(settings or stored.settings),
     )
 
+    if show and isinstance(device, Web | Sandbox):
+        device = structs.replace(device, show=True)
+    verdict: Verdict = "redo" if redo else "skip" if skip else None
+
     with JournalWriter(folder, hidden) as journal:
-        job = Job(journal, on_event, callables)
-        restart = find_restart(map(hidden.unseal, journal.entries()))
-        if restart is None:
-            raise InputError(f"Run {folder.name} stopped before its first step. Start it again with `longtap run`.")
-        if job.tally.ended and job.tally.ended.status == "done":
-            return answer.hold(job.result(Scope(restart.variables_at_end, begun.today).visible()))
+        restart = Restart(map(hidden.unseal, journal.entries()))
+        job = Job(journal, on_event, callables, restart.given, Person(ask, answer))
+        status = job.tally.ended and job.tally.ended.status
+        variables = Scope(
+            restart.latest.variables if restart.source else restart.given.variables, begun.today
+        ).visible()
+        # A question about failed items stands until it is answered.
+        retrying = bool(
+            failed or items or (stored.retrying and status != "partly_done") or (verdict and status == "partly_done")
+        )
+        if status == "done" or (status == "partly_done" and not retrying):
+            return typed.hold(job.result(variables, setup.output, parse(restart.source)))
         if missing := set(stored.functions) - set(callables):
             raise InputError(f"Pass this run's functions to longtap.resume again: {', '.join(sorted(missing))}.")
-        if skip and restart.item is None:
-            raise InputError("The run stopped between items, so there is none to skip.")
-        mark = restart.item_start if skip else restart.mark
-        program, variables = parse(restart.source), mark.variables
-
-        async def load(session: Session) -> None:
-            session.load(program, variables, mark.cursor)
-            if skip and restart.item:
-                session.interpreter.skip_item()
-                session.save()
-                journal.add(ItemClosed(restart.item, "skipped"))
+        way = _way_on(restart, verdict, begun.today, setup.device, set(items) if retrying else None)
 
         async with using_model(model, base_url) as opened:
-            require_model(program, opened is not None)
-            job.begin(begun.task, begun.name, begun.today, setup)
-            if restart.sent and not (redo or skip):
-                journal.add(Ended("paused", reason=_question(restart)))
+            if way:
+                require_model(way.program, opened is not None)
+            elif opened is None and not restart.given.program:
+                raise InputError("A task in words needs a model. Give one with --model.")
+            job.begin(
+                begun.task, begun.name, begun.today, structs.replace(setup, retrying=isinstance(way, TryingAgain))
+            )
+            if way is None:
+                await job.drive(device, opened, lambda runner: start(runner, restart.given, confirm), stop)
+            elif way.question:
+                journal.add(Ended("paused", reason=way.question))
             else:
-                await job.drive(device, opened, load, stop, mark.location)
-        return answer.hold(job.result(Scope(variables, begun.today).visible()))
+                await job.drive(device, opened, way.run, stop, way.location)
+    return typed.hold(job.result(variables, setup.output, way.program if way else None))
+
+
+def _way_on(
+    restart: Restart, verdict: Verdict, today: date, device: DeviceSpec | None, retried: set[int] | None
+) -> GoingOn | TryingAgain | None:
+    """None if the run stopped before its first step."""
+    if not restart.source:
+        return None
+    if retried is None or not restart.failed:
+        return GoingOn(restart, verdict, today)
+    if not (restart.latest.cursor and restart.latest.cursor.finished):
+        raise InputError("The run has not reached its end. Finish it with `longtap resume`, then try the failed items.")
+    return TryingAgain(restart, verdict, retried, device.relocate if isinstance(device, Sandbox) else str)
 
 
 def last_begun(run: str | None) -> tuple[Begun, Setup]:
@@ -105,17 +139,6 @@ def last_begun(run: str | None) -> tuple[Begun, Setup]:
     if not starts:
         raise InputError(f"Run {journal.id} stopped before it began. Start it again with `longtap run`.")
     return starts[-1], msgspec.convert(starts[-1].setup, Setup)
-
-
-def _question(restart: Restart) -> str:
-    item, action = restart.item, restart.sent
-    assert action is not None
-    data = f" ({clip(json.dumps(item.value, ensure_ascii=False), 600)})" if item and item.value is not None else ""
-    what = f"{action.kind} on {name_of(action.element)}" if action.element else action.kind
-    return (
-        f"The run stopped during {item_name(item) if item else 'a step'}{data}, after a {what} that may have "
-        "submitted it. Look in the app, then resume with --redo to do it again or with --skip to go on without it."
-    )
 
 
 resume = blocking(aresume)

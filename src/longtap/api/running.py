@@ -1,30 +1,34 @@
 """Starts a run."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from longtap.agent.runner import planner_for
-from longtap.agent.session import Session
 from longtap.agent.settings import Settings
 from longtap.api.answers import AnswerType
+from longtap.api.asking import Ask, Person
 from longtap.api.blocking import blocking
 from longtap.api.defaults import choose_model, with_default_limits
 from longtap.api.devices import DeviceGiven, DeviceSpec, device_of, today_on
 from longtap.api.functions import FunctionsGiven, read_functions, require_plain
-from longtap.api.inputs import Data, SecretsGiven, Task, read_secrets, read_task, read_variables, require_runnable
-from longtap.api.job import Job, OnEvent, Setup, using_model
+from longtap.api.inputs import (
+    Data,
+    SecretsGiven,
+    Task,
+    read_allowed,
+    read_secrets,
+    read_task,
+    read_variables,
+    require_runnable,
+)
+from longtap.api.job import Job, OnEvent, Setup, start, using_model
+from longtap.api.output import Output, OutputPath
 from longtap.api.results import Answer, Result
-from longtap.core.errors import InputError, StepError
+from longtap.core.errors import InputError
 from longtap.core.model import Model
-from longtap.journal.home import new_run_folder
+from longtap.journal.events import Given
+from longtap.journal.home import delete_run, new_run_folder
 from longtap.journal.log import JournalWriter
-from longtap.program import parse
 from longtap.program.syntax import Program
-
-UNPLANNED = """\
-do the whole task, and keep its answer, or "done" if it asks for none -> reply
-answer {reply}
-"""
 
 
 async def arun(
@@ -36,6 +40,10 @@ async def arun(
     data: Data | None = None,
     variables: Data | None = None,
     secrets: SecretsGiven = (),
+    allow: Iterable[str] = (),
+    output: OutputPath = None,
+    outcomes: OutputPath = None,
+    ask: Ask | None = None,
     functions: FunctionsGiven = (),
     answer_type: type[Answer] | None = None,
     settings: Settings | None = None,
@@ -48,6 +56,7 @@ async def arun(
     `device` may be a URL. `data` maps names to tables, as files or as lists of records. `confirm` is shown a planned
     program before its first action. Once `stop` is set, the run pauses before its next item. The program's
     expressions may call `functions`, and its answer is held to `answer_type`, which is any type that pydantic takes.
+    `allow` adds sites and folders, `output` and `outcomes` name files to write, and `ask` answers the `ask` steps.
 
     Bad input raises `InputError` before any action. Whatever goes wrong later is in the result.
     """
@@ -55,23 +64,12 @@ async def arun(
     hidden, device = read_secrets(secrets), device_of(device)
     values = read_variables(data, variables, hidden)
     callables, answer = read_functions(functions), AnswerType(answer_type)
-    require_plain(on_event=on_event, confirm=confirm)
+    require_plain(on_event=on_event, confirm=confirm, ask=ask)
     model, base_url = choose_model(model, base_url)
     if isinstance(given, Program):
         require_runnable(given, values, model is not None, callables)
     elif model is None:
         raise InputError("A task in words needs a model. Give one with --model, or run a .steps file.")
-
-    async def load(session: Session) -> None:
-        if isinstance(given, Program):
-            program = given
-        elif "program" in session.settings.without:
-            program = parse(UNPLANNED)
-        else:
-            program = await planner_for(session, values).plan()
-        if program is not given and confirm and not confirm(hidden.hide(program.source)):
-            raise StepError("The plan was not accepted, and nothing was done.")
-        session.load(program, values)
 
     setup = Setup(
         device if isinstance(device, DeviceSpec) else None,
@@ -80,13 +78,24 @@ async def arun(
         tuple(hidden.values),
         with_default_limits(settings or Settings()),
         tuple(callables),
+        hidden.places,
+        read_allowed(allow),
+        Output().changed_to(output, outcomes, (data or {}).values()),
     )
+    inputs = Given(given.source if isinstance(given, Program) else "", values)
     async with using_model(model, base_url) as opened:
-        with JournalWriter(new_run_folder(), hidden) as journal:
-            job = Job(journal, on_event, callables)
-            job.begin(given + answer.request if isinstance(given, str) else "", name, today_on(device), setup)
-            await job.drive(device, opened, load, stop)
-            return answer.hold(job.result(values))
+        folder = new_run_folder()
+        try:
+            with JournalWriter(folder, hidden) as journal:
+                job = Job(journal, on_event, callables, inputs, Person(ask))
+                job.begin(given + answer.request if isinstance(given, str) else "", name, today_on(device), setup)
+                await job.drive(device, opened, lambda runner: start(runner, inputs, confirm), stop)
+        except InputError:
+            # A run that was refused its device must not become the latest one.
+            if job.session is None:
+                delete_run(folder)
+            raise
+    return answer.hold(job.result(values, setup.output))
 
 
 run = blocking(arun)

@@ -54,7 +54,7 @@ def check(
 
     program = read_program(file)
     variables = read_variables(o.pairs("--data", data), o.pairs("--var", var), Secrets())
-    require_runnable(program, variables | dict.fromkeys(secret or (), ""), has_model=True)
+    require_runnable(program, variables | {name.partition("@")[0]: "" for name in secret or ()}, has_model=True)
     steps = needs_model(program)
     output(f"{file} is sound. " + ("These lines need a model:" if steps else "It needs no model."))
     for step in steps:
@@ -98,11 +98,22 @@ def look(
 
 
 def runs(
-    most: Annotated[int, Option("--last", min=1, metavar="N", help="How many to list.")] = 20, as_json: o.Json = False
+    most: Annotated[int, Option("--last", min=1, metavar="N", help="How many to list.")] = 20,
+    delete: Annotated[list[str] | None, Option("--delete", metavar="RUN", help="Delete this run.")] = None,
+    prune: Annotated[
+        float | None, Option("--prune", min=0, metavar="DAYS", help="Delete the done runs older than this.")
+    ] = None,
+    as_json: o.Json = False,
 ) -> None:
-    """List the stored runs, latest first."""
+    """List the stored runs, latest first, or delete some."""
     from longtap.api import results
 
+    if delete or prune is not None:
+        deleted = results.delete(*(delete or ())) + ([] if prune is None else results.prune(prune))
+        if as_json:
+            output_json({"deleted": deleted})
+        say("\n".join(f"Deleted {run}" for run in deleted) or "No done run is that old.")
+        return
     found = results.runs(most)
     if as_json:
         output_json({"runs": found})

@@ -35,8 +35,21 @@ Data = Annotated[
 Var = Annotated[list[str] | None, Option("--var", metavar="NAME=VALUE", help="A variable that holds text.")]
 Secret = Annotated[
     list[str] | None,
-    Option("--secret", metavar="NAME", help="An environment variable that is typed but never shown or stored."),
+    Option(
+        "--secret",
+        metavar="NAME[@HOST]",
+        help="An environment variable that is never shown or stored, and is typed only on the starting site or HOST.",
+    ),
 ]
+Allow = Annotated[
+    list[str] | None, Option("--allow", metavar="HOST", help="Another site to visit, or a ./folder to upload from.")
+]
+KeepGoing = Annotated[bool, Option("--keep-going", help="Set a failed item aside, and go on with the next.")]
+Output = Annotated[
+    str | None,
+    Option("--output", metavar="FILE", help="Write what was gathered, or else each item's outcome: CSV, JSON or xlsx."),
+]
+Outcomes = Annotated[str | None, Option("--outcomes", metavar="FILE", help="Write each item's outcome.")]
 
 ModelName = Annotated[
     str | None, Option("--model", metavar="PROVIDER:NAME", help="The provider is openai, anthropic or local.")
@@ -83,6 +96,15 @@ GrounderForm = Annotated[
 ]
 MaxActions = Annotated[
     int | None, Option("--max-actions", min=1, metavar="N", help="Pause at the first item after this many actions.")
+]
+MaxCalls = Annotated[int | None, Option("--max-calls", min=1, metavar="N", help="Pause after this many model calls.")]
+MaxTokens = Annotated[int | None, Option("--max-tokens", min=1, metavar="N", help="Pause after this many tokens.")]
+MaxMinutes = Annotated[float | None, Option("--max-minutes", metavar="N", help="Pause at the first item after this.")]
+MaxPasses = Annotated[
+    int | None, Option("--max-passes", min=1, metavar="N", help="Pause a while loop after this many. Default: 10,000.")
+]
+MaxFailures = Annotated[
+    int | None, Option("--max-failures", min=1, metavar="N", help="Pause after this many in a row. Default: 10.")
 ]
 
 

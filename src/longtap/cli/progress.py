@@ -1,5 +1,6 @@
 """Live progress on standard error: one line that changes on a terminal, else a line for each item."""
 
+import os
 import signal
 import sys
 from typing import TYPE_CHECKING, Self
@@ -79,6 +80,18 @@ class Progress:
             signal.signal(signal.SIGINT, handler)
             if self._live:
                 self._live.start()
+
+    def ask(self, question: str) -> str | None:
+        """Runs in a thread of its own, which must hold no lock of `sys.stdin` when the process ends."""
+        if self._live:
+            self._live.stop()
+        self.acting = False
+        say(f"{question}\nType the answer, if any, then Enter. To see a hidden browser: Ctrl-C, longtap resume --show")
+        line = os.read(sys.stdin.fileno(), 1 << 16).decode(errors="replace")
+        self.acting = True
+        if self._live:
+            self._live.start()
+        return line.strip() if line else None
 
     def _status(self, doing: str) -> str:
         item, parts = self._item, []

@@ -1,12 +1,15 @@
 """The commands that act: run, resume and demo."""
 
 import sys
-from typing import Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Argument, Option
 
 from longtap.cli import options as o
 from longtap.cli.terminal import say
+
+if TYPE_CHECKING:
+    from longtap import Limits
 
 
 def run(
@@ -23,7 +26,16 @@ def run(
     base_url: o.BaseUrl = None,
     no_vision: o.NoVision = False,
     yes: Annotated[bool, Option("--yes", "-y", help="Run the plan without showing it first.")] = False,
+    allow: o.Allow = None,
+    keep_going: o.KeepGoing = False,
+    output: o.Output = None,
+    outcomes: o.Outcomes = None,
     max_actions: o.MaxActions = None,
+    max_calls: o.MaxCalls = None,
+    max_tokens: o.MaxTokens = None,
+    max_minutes: o.MaxMinutes = None,
+    max_passes: o.MaxPasses = None,
+    max_failures: o.MaxFailures = None,
     history: o.History = "full",
     without: o.Without = None,
     memory: o.Memory = None,
@@ -46,7 +58,8 @@ def run(
     device = o.required(o.chosen_device(web, android, sandbox, show, profile, cdp, viewport))
     device = o.seeded(device, seed, faults)
     settings = longtap.Settings(
-        longtap.Limits(max_actions),
+        _limits(max_actions, max_calls, max_tokens, max_minutes, max_passes, max_failures),
+        keep_going=keep_going,
         vision=not no_vision,
         history=cast(Any, history),
         without=cast(Any, tuple(without or ())),
@@ -68,7 +81,11 @@ def run(
             variables=o.pairs("--var", var),
             secrets=secret or (),
             settings=settings,
-            confirm=progress.confirm if sys.stdin and sys.stdin.isatty() and not yes else None,
+            allow=allow or (),
+            output=output,
+            outcomes=outcomes,
+            ask=progress.ask if _has_keyboard() else None,
+            confirm=progress.confirm if _has_keyboard() and not yes else None,
             on_event=progress.absorb,
             stop=stop,
         )
@@ -80,11 +97,25 @@ def resume(
     run: o.RunId = None,
     redo: Annotated[bool, Option("--redo", help="Do the unfinished item again.")] = False,
     skip: Annotated[bool, Option("--skip", help="Go on without the unfinished item.")] = False,
+    failed: Annotated[bool, Option("--failed", help="Try the items that --keep-going set aside.")] = False,
+    item: Annotated[list[int] | None, Option("--item", metavar="N", help="Only this one of the failed items.")] = None,
+    answer: Annotated[str | None, Option("--answer", metavar="TEXT", help="The reply to a waiting ask.")] = None,
+    secret: o.Secret = None,
+    show: o.Show = False,
     android: o.AndroidSerial = None,
     model: o.ModelName = None,
     base_url: o.BaseUrl = None,
     no_vision: o.NoVision = False,
+    allow: o.Allow = None,
+    keep_going: o.KeepGoing = False,
+    output: o.Output = None,
+    outcomes: o.Outcomes = None,
     max_actions: o.MaxActions = None,
+    max_calls: o.MaxCalls = None,
+    max_tokens: o.MaxTokens = None,
+    max_minutes: o.MaxMinutes = None,
+    max_passes: o.MaxPasses = None,
+    max_failures: o.MaxFailures = None,
     as_json: o.Json = False,
 ) -> None:
     """Go on with a run that stopped."""
@@ -94,17 +125,33 @@ def resume(
     from longtap.api.resuming import last_begun
     from longtap.cli.watching import finish, watch
 
-    stored = last_begun(run)[1].settings
-    settings = structs.replace(stored, limits=longtap.Limits(max_actions), vision=stored.vision and not no_vision)
+    setup = last_begun(run)[1]
+    stored = setup.settings
+    settings = structs.replace(
+        stored,
+        limits=_limits(max_actions, max_calls, max_tokens, max_minutes, max_passes, max_failures),
+        vision=stored.vision and not no_vision,
+        keep_going=stored.keep_going or keep_going,
+    )
     result = watch(
         lambda progress, stop: longtap.aresume(
             run,
             redo=redo,
             skip=skip,
+            failed=failed,
+            items=item or (),
+            answer=answer,
+            secrets=[*setup.secrets, *(secret or ())],
+            show=show,
+            confirm=progress.confirm if _has_keyboard() else None,
             device=None if android is None else longtap.Android(android),
             model=model,
             base_url=base_url,
             settings=settings,
+            allow=allow or (),
+            output=output,
+            outcomes=outcomes,
+            ask=progress.ask if _has_keyboard() else None,
             on_event=progress.absorb,
             stop=stop,
         )
@@ -141,3 +188,15 @@ def demo(show: o.Show = False, as_json: o.Json = False) -> None:
         else:
             say("The phone's stored state was checked, and is right.")
     finish(result, as_json)
+
+
+def _limits(*given: float | None) -> "Limits":
+    """In the order of the fields."""
+    from longtap import Limits
+
+    named: dict[str, Any] = dict(zip(Limits.__struct_fields__, given, strict=True))
+    return Limits(**{name: most for name, most in named.items() if most is not None})
+
+
+def _has_keyboard() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())

@@ -20,6 +20,7 @@ def mcp(
     android: o.AndroidSerial = None,
     sandbox: o.UseSandbox = False,
     secret: o.Secret = None,
+    allow: Annotated[list[str] | None, Option(metavar="HOST", help="Another site to visit.")] = None,
     files: Files = None,
     model: o.ModelName = None,
     base_url: o.BaseUrl = None,
@@ -35,10 +36,11 @@ def mcp(
         raise MissingExtraError("The MCP server", "mcp")
     import longtap
     from longtap.api.defaults import choose_model
-    from longtap.api.inputs import read_secrets
+    from longtap.api.inputs import read_allowed, read_secrets
     from longtap.mcp.access import Access
     from longtap.mcp.server import create_server
 
     device = o.required(o.chosen_device(web, android, sandbox, show, profile, cdp, viewport))
     settings = longtap.Settings(longtap.Limits(max_actions), vision=not no_vision)
-    create_server(Access(device, read_secrets(secret or ()), files, *choose_model(model, base_url), settings)).run()
+    secrets, allowed = read_secrets(secret or ()), read_allowed(allow or ())
+    create_server(Access(device, secrets, files, *choose_model(model, base_url), settings, allowed)).run()

@@ -10,6 +10,7 @@ import typer
 from longtap.api.results import Result
 from longtap.cli.progress import Progress, duration
 from longtap.cli.terminal import output, output_json, say
+from longtap.core.listing import clip
 from longtap.program import show
 
 EXIT_STATUS = {"done": 0, "failed": 1, "partly_done": 1, "paused": 3}
@@ -45,10 +46,15 @@ def finish(result: Result, as_json: bool) -> NoReturn:
     for item in result.items:
         if item.outcome == "skipped":
             say(f"Skipped {f'item {item.index}: {show(item.value)}' if item.index else f'step {item.step}'}")
+        elif item.outcome == "failed" and item.reason not in result.reason:
+            what = f"item {item.index} ({clip(show(item.value), 200)})" if item.index else f"step {item.step}"
+            say(f"Failed {what}, frame {item.frame}: {item.reason}")
     if result.reason:
         say(result.reason)
     say(f"{result.status.replace('_', ' ').capitalize()}: {_cost(result)}. Run {result.run}")
-    if result.status != "done" and result.items:
+    if result.status == "partly_done":
+        say(f"To try the failed items again: longtap resume {result.run} --failed")
+    elif result.status != "done":
         say(f"To see what happened: longtap report {result.run} --open")
         say(f"To go on: longtap resume {result.run}")
     if as_json:

@@ -11,7 +11,7 @@ from longtap.core.page_text import Occurrence, is_editable, occurrences
 from longtap.core.screen import Screen
 from longtap.core.words import fold
 
-_COMPLAINT = re.compile(
+COMPLAINT = re.compile(
     r"\b(?:error|invalid|already|exists|taken|duplicate|cannot|can't|could not|couldn't|failed|rejected|must|"
     r"too (?:long|short)|not (?:a )?(?:valid|allowed|available|found|saved)|no (?:results|matches))\b"
 )
@@ -65,6 +65,6 @@ def _came_again(screen: Screen, occurrence: Occurrence, old_refs: set[str], noti
 def _is_complaint(screen: Screen, occurrence: Occurrence, text: str) -> bool:
     """Whether a form that still holds the text is only quoting it back, as in "Bob already exists"."""
     words = fold(text)
-    if not _COMPLAINT.search(fold(occurrence.line).replace(words, " ")):
+    if not COMPLAINT.search(fold(occurrence.line).replace(words, " ")):
         return False
     return any(is_editable(element) and fold(element.value or "") == words for element in screen.elements)

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias
 from msgspec import Struct
 
 from longtap.core.action import Action, Effect
+from longtap.core.command import Command
 from longtap.core.model import Usage
 from longtap.core.values import Value
 from longtap.program import Change, Cursor, Item
@@ -29,6 +30,14 @@ class Begun(_Event, frozen=True):
     """What is needed to open the same device and model again."""
 
 
+class Given(_Event, frozen=True):
+    """What the user gave, stored before anything is opened."""
+
+    program: str
+    """Empty for a task in words."""
+    variables: dict[str, Value]
+
+
 class ProgramSet(_Event, frozen=True):
     source: str
     why: str = ""
@@ -46,12 +55,18 @@ class Saved(_Event, frozen=True):
 
 class ItemBegan(_Event, frozen=True):
     item: Item
+    again: bool = False
+    """True for another try of an item that was set aside."""
 
 
 class ItemClosed(_Event, frozen=True):
     item: Item
     outcome: Literal["done", "failed", "skipped"]
     reason: str = ""
+    frame: int | None = None
+    """The one on which it failed."""
+    set_aside: bool = False
+    """True if it failed and the run went on without it."""
 
 
 class StepBegan(_Event, frozen=True):
@@ -83,6 +98,15 @@ class Summarized(_Event, frozen=True):
     frame: int
     saw: str
     result: str = ""
+
+
+class Absent(_Event, frozen=True):
+    """Before a step: the text of the check after it has been on no page of this item, which began on this page."""
+
+    step: str
+    check: Command[str]
+    location: str
+    page: str
 
 
 class Intended(_Event, frozen=True):
@@ -157,6 +181,7 @@ class Ended(_Event, frozen=True):
 Event: TypeAlias = (
     Begun | ProgramSet | Saved | ItemBegan | ItemClosed | StepBegan | StepEnded | Saw | Intended | Acted | Called
     | Turned | Summarized | LookedBack | Believed | Ended
+    | Given | Absent
 )  # fmt: skip
 
 

@@ -5,19 +5,18 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock, Timeout
 from msgspec import json, structs
 
-from longtap.core.errors import InputError
+from longtap.core.errors import InputError, StorageError
 from longtap.core.screen import Screen
 from longtap.core.secrets import Secrets
 from longtap.journal import search
 from longtap.journal.events import Entry, Event, Intended, Position
-from longtap.journal.home import JOURNAL_FILE
+from longtap.journal.home import JOURNAL_FILE, holding_run, storing, write_private
 from longtap.journal.redaction import redact
 
 FORMAT_VERSION = 1
@@ -101,9 +100,9 @@ class Journal(AbstractContextManager["Journal"]):
     def in_use(self) -> bool:
         """Whether a process is driving this run now."""
         try:
-            with _lock(self.folder):
+            with holding_run(self.folder):
                 return False
-        except Timeout:
+        except InputError:
             return True
 
 
@@ -111,13 +110,13 @@ class JournalWriter(Journal):
     """The one writer of a run. Entries wait for `commit`, so what belongs together is stored together."""
 
     def __init__(self, folder: Path, secrets: Secrets) -> None:
-        self._lock = _lock(folder)
-        try:
-            self._lock.acquire(timeout=0.2)
-        except Timeout:
-            raise InputError(f"Another process is driving run {folder.name}.") from None
-        super().__init__(folder)
-        (folder / "files").mkdir(exist_ok=True)
+        with ExitStack() as held, storing():
+            held.enter_context(holding_run(folder))
+            # SQLite gives its side files the mode of the main one.
+            (folder / JOURNAL_FILE).touch(mode=0o600)
+            super().__init__(folder)
+            (folder / "files").mkdir(mode=0o700, exist_ok=True)
+            self._held = held.pop_all()
         self.secrets = secrets
         self.position = Position()
         self.listeners: list[Callable[[Entry], None]] = []
@@ -126,11 +125,9 @@ class JournalWriter(Journal):
         self._waiting_frames: list[tuple[int, Screen, str | None]] = []
 
     def __exit__(self, *_: object) -> None:
-        try:
+        # The run has already paused for a full disk, and a resume needs only what was committed before.
+        with self._held, closing(self._db), suppress(StorageError):
             self.commit()
-        finally:
-            super().__exit__()
-            self._lock.release()
 
     def add(self, event: Event) -> None:
         entry = Entry(time.time(), self.position, self.secrets.seal(event))
@@ -151,9 +148,7 @@ class JournalWriter(Journal):
         suffix = {b"\xff\xd8": "jpg", b"\x89P": "png"}.get(data[:2], "txt")
         path = self.folder / "files" / f"{_name_for(data)}.{suffix}"
         if not path.exists():
-            draft = path.with_suffix(".part")
-            draft.write_bytes(data)
-            draft.replace(path)
+            write_private(path, data)
         return path.name
 
     def commit(self) -> None:
@@ -161,7 +156,7 @@ class JournalWriter(Journal):
         durable = any(isinstance(entry.event, Intended) for entry in self._waiting_entries)
         self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         rows = [(type(entry.event).__name__, json.encode(entry).decode()) for entry in self._waiting_entries]
-        with self._db:
+        with storing(), self._db:
             for frame in self._waiting_frames:
                 self._store_frame(*frame)
             self._db.executemany("INSERT INTO events (kind, entry) VALUES (?, ?)", rows)
@@ -183,7 +178,3 @@ class JournalWriter(Journal):
 
 def _name_for(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:24]
-
-
-def _lock(folder: Path) -> FileLock:
-    return FileLock(folder / "lock", timeout=0, thread_local=False)

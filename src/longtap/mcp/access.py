@@ -6,9 +6,10 @@ from msgspec import Struct, field
 
 from longtap.agent.guards import secret_misuse
 from longtap.agent.settings import Settings
-from longtap.api.devices import DeviceSpec
+from longtap.api.devices import DeviceSpec, Web
 from longtap.core.errors import InputError
 from longtap.core.secrets import Secrets
+from longtap.core.sites import site_named
 from longtap.program import parse
 from longtap.program.syntax import Program
 
@@ -22,6 +23,24 @@ class Access(Struct, frozen=True):
     """None makes the calling agent the model."""
     base_url: str | None = None
     settings: Settings = Settings()
+    allow: tuple[str, ...] = ()
+    """Other sites than the device's first."""
+
+    @property
+    def placed_secrets(self) -> dict[str, str]:
+        """A run begins wherever the last one ended, and that must not decide where a secret may go."""
+        places, first = self.secrets.places, [self._first_site]
+        return {
+            f"{name}@{place}": value for name, value in self.secrets.values.items() for place in places.get(name, first)
+        }
+
+    @property
+    def allowed(self) -> list[str]:
+        return [*self.allow, *filter(None, [self._first_site, str(self.folder.resolve()) if self.folder else ""])]
+
+    @property
+    def _first_site(self) -> str:
+        return site_named(self.device.url) if isinstance(self.device, Web) else ""
 
     def program(self, source: str) -> Program:
         """The calling agent is a model, so its program is held to the rules for a model's."""

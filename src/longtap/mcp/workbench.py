@@ -17,6 +17,7 @@ from longtap.core.action import Action, Effect
 from longtap.core.device import Device
 from longtap.core.errors import DeviceError, InputError, StepError
 from longtap.core.screen import Screen
+from longtap.core.sites import Sites
 from longtap.journal.home import home_folder, run_folders
 from longtap.journal.redaction import redact
 from longtap.mcp.access import Access
@@ -89,7 +90,7 @@ class Workbench(Lender):
                 await self._release()
             try:
                 if self._device is None:
-                    place = Workplace(self.folder, self._access.secrets, location)
+                    place = Workplace(self.folder, self._access.secrets, location, Sites(self._access.allow))
                     self._device = await self._resources.enter_async_context(self._access.device.open(place))
                 yield self._device
             except DeviceError:

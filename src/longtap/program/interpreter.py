@@ -72,6 +72,10 @@ class Interpreter:
         item = self.cursor.item
         return replace(item, value=plain(self.scope.variables.get(_ITEM))) if item and item.variable else item
 
+    def step_after(self, step: Step) -> Step | None:
+        """The next one in its block."""
+        return self._steps.get(_id_after(step.id))
+
     def path(self) -> tuple[str, ...]:
         """One label for each loop pass, branch and call around the current step, from the outside in.
 
@@ -293,8 +297,7 @@ class Interpreter:
         self.cursor = replace(self.cursor, at=step_id)
 
     def _go_past(self, step_id: str) -> None:
-        parent, dot, position = step_id.rpartition(".")
-        self._move(f"{parent}{dot}{int(position) + 1}")
+        self._move(_id_after(step_id))
 
     def _go_past_chain(self, step_id: str) -> None:
         self._go_past(step_id)
@@ -338,6 +341,11 @@ class Interpreter:
     def _drop_item(self) -> None:
         self.scope.unset(_ITEM)
         self.cursor = replace(self.cursor, item=None)
+
+
+def _id_after(step_id: str) -> str:
+    parent, dot, position = step_id.rpartition(".")
+    return f"{parent}{dot}{int(position) + 1}"
 
 
 def _snapshot(depth: int) -> str:

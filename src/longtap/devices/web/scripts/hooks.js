@@ -25,6 +25,7 @@
   const liveTimers = new Set();
   const LEAVING = ["beforeunload", "unload", "pagehide", "visibilitychange"];
   let savesOnLeaving = false;
+  const missedTheStart = document.readyState !== "loading" && location.protocol !== "about:";
   const noteListener = (target, type) => {
     savesOnLeaving ||= LEAVING.includes(type);
     if (target instanceof Element && QUESTIONS.has(type)) listen.call(target, QUESTIONS.get(type), answerYes);
@@ -134,7 +135,8 @@
   listen.call(window, "longtap:begin", () => resume((action = newAction(false))));
   listen.call(window, "longtap:ask", () => {
     const { loading, wrote, timers, requests } = action;
-    const awake = liveTimers.size > 0 || savesOnLeaving || LEAVING.some((type) => window[`on${type}`] ?? document[`on${type}`]);
+    const handlesLeaving = savesOnLeaving || LEAVING.some((type) => window[`on${type}`] ?? document[`on${type}`]);
+    const awake = missedTheStart || liveTimers.size > 0 || handlesLeaving;
     const detail = JSON.stringify({ loading, wrote, awake, timers: [...timers.values()], requests: [...requests] });
     dispatchEvent(new CustomEvent("longtap:work", { detail }));
   });
