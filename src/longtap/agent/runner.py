@@ -90,9 +90,9 @@ class Runner:
                 self._count_pass(step)
             case Perform(step=step):
                 self._enter(step)
-                self.journal.commit()
                 await self._witness.before(step)
                 await self._settle(step, await perform_step(self.session, step), is_answer=False)
+                self.journal.commit()
             case Judge(step=step, condition=condition):
                 self._enter(step)
                 await self._settle(step, await judge_step(self.session, step, condition), is_answer=True)
