@@ -47,3 +47,9 @@ async def test_the_days_of_a_month_are_not_the_list(read, agenda, rows):
 async def test_a_list_under_a_search_box_is_not_read_as_an_empty_table(read):
     with pytest.raises(StepError, match="use read list"):
         await read("<input type=search><ul><li><a href=/1>Ana</a><li><a href=/2>Bo</a></ul>", "read table")
+
+
+async def test_one_line_of_cards_is_a_list_and_one_line_of_links_is_not(read):
+    bar = "<ul style='display: flex'><li><a href=/home>Home</a><li><a href=/help>Help</a></ul>"
+    cards = "<ul style='display: flex; height: 160px'><li><a href=/1>Dal</a><li><a href=/2>Pie</a></ul>"
+    assert await read(f"<input type=search>{bar}{cards}", "read list") == ["Dal", "Pie"]

@@ -103,7 +103,8 @@ def _is_navigation(layout: Layout, node: Node) -> bool:
         return False
     boxes = [layout.groups[row].box for row in rows]
     if len(rows) > 1 and all(are_level(boxes[0], box) for box in boxes):
-        return True
+        # A search may leave one line of cards, which are taller than any bar.
+        return boxes[0].bottom - boxes[0].top <= layout.screen.size[1] / 10
     left, right = min(box.left for box in boxes), max(box.right for box in boxes)
     width = layout.screen.size[0]
     top = min(box.top for box in boxes)
