@@ -23,7 +23,7 @@ def main():
     everyone = people(SCREENFUL + items)
     with contacts_site() as site, ChatServer(contacts_job.ideal_reply) as model:
         site.contacts += everyone[:SCREENFUL]
-        contacts_job.run(site, everyone[SCREENFUL:], model=model)
+        contacts_job.run(site, everyone[SCREENFUL:], "--without", "skills", model=model)
         require_stored(site, everyone)
 
     plan, *turns = (request for request in model.requests if not is_reflection(request))

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+import longtap
 from tests.support.chat_server import CutOff
 from tests.support.shop import FORM, PRICES, people, section
 
@@ -14,7 +15,7 @@ ADD_IN_ONE_TURN = f'do:\nopen "/new"\n{FILL}expect new "{{person.name}}"\ndone'
 
 def test_one_call_does_a_whole_open_step(shop, stand_in, run_steps):
     model = stand_in(ADD_IN_ONE_TURN)
-    result = run_steps(ADD, model, data={"people": people(3)})
+    result = run_steps(ADD, model, data={"people": people(3)}, settings=longtap.Settings(without=("skills",)))
     assert (result.status, result.model_calls, shop.saved) == ("done", 3, people(3))
     assert all(len(request.images) == 1 for request in model.requests)
     assert len({request.system for request in model.requests}) == 1

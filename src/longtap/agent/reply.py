@@ -14,10 +14,12 @@ from longtap.program.syntax import Assign, Expect, Step, Worded
 
 EndingKind = Literal["done", "yes", "no", "give up", "replan"]
 
+JUDGED = "judged"
+"""After `done`, `yes` or `no`: it rested on judgement, and is not to be learned."""
 MOST_LINES = 60
 LONGEST_REPLY = 100_000
 _FIELD = re.compile(r"[*#\s]{0,6}(saw|result|belief|think|do)\**\s*:\**\s*(.*)", re.IGNORECASE)
-_ENDING = re.compile(r"(done|yes|no)[.!]?|(give[ _]up|replan)\b:?\s*(.*)", re.IGNORECASE)
+_ENDING = re.compile(r"(done|yes|no)(?:,? \(?(judged)\)?)?[.!]?|(give[ _]up|replan)\b:?\s*(.*)", re.IGNORECASE)
 _THINKING = re.compile(r"\A\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|\A.*?^</think>", re.DOTALL | re.MULTILINE)
 _FENCED = re.compile(r"^[ \t]*```[\w-]*[ \t\r]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTILINE)
 _TAGS = r"(?:</?[\w|]{1,30}>\s?){1,4}"
@@ -110,8 +112,8 @@ def _bare_lines(text: str) -> list[str]:
 def _read_ending(line: str) -> Ending | None:
     if not (match := _ENDING.fullmatch(line)):
         return None
-    kind = (match[1] or match[2]).lower().replace("_", " ")
-    why = (match[3] or "").strip()
+    kind = (match[1] or match[3]).lower().replace("_", " ")
+    why = JUDGED if match[2] else (match[4] or "").strip()
     if len(why) > 1 and why[0] == why[-1] and why[0] in "\"'":
         why = why[1:-1].replace('\\"', '"')
     return Ending(cast(EndingKind, kind), why)

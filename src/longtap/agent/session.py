@@ -4,6 +4,7 @@ import time
 from collections.abc import Awaitable, Callable
 from datetime import date
 from functools import partial
+from typing import TYPE_CHECKING
 
 from longtap.agent.advice import Adviser
 from longtap.agent.belief import Belief, Watch
@@ -31,6 +32,9 @@ from longtap.models.gui_forms import form_of
 from longtap.program import Cursor, Interpreter, Scope
 from longtap.program.functions import Functions
 from longtap.program.syntax import Program
+
+if TYPE_CHECKING:
+    from longtap.agent.skills.book import Book
 
 
 class Session:
@@ -61,6 +65,7 @@ class Session:
         self.adviser = Adviser(settings, self.secrets.hide(task))
         self.recall = Recall(journal, settings)
         self.summarizer: Summarizer | None = None
+        self.book: Book | None = None
         self.grounder: Grounder | None = None
         self.permissions, self.footing, self.budget = permissions, Footing(), Budget(settings.limits)
         self.person: Callable[[str], Awaitable[str | None]] | None = None

@@ -1,4 +1,4 @@
-"""Settles one step that the interpreter cannot: exactly where it can, with the model where it must."""
+"""Settles one step that the interpreter cannot: exactly, by a learned skill, or else with the model."""
 
 from collections.abc import Awaitable, Callable
 
@@ -10,6 +10,7 @@ from longtap.agent.goal import Goal
 from longtap.agent.lines import Lines
 from longtap.agent.reply import Ending
 from longtap.agent.session import Session
+from longtap.agent.skills.attempt import Attempt, clear_the_way
 from longtap.agent.turns import TurnLoop
 from longtap.core.command import Command, StateTest
 from longtap.core.errors import AmbiguousTargetError, StepError
@@ -32,6 +33,8 @@ async def perform_step(session: Session, step: Step) -> Outcome:
         return await _pursue(session, Goal("do", step, session.scope.render(step.statement.words)))
     assert isinstance(step.statement, Command)
     command = session.scope.bind(step.statement)
+    if await clear_the_way(session, step, command):
+        return await _pursue(session, Goal("mend", step, write_command(command), "Its target is not on the page."))
     try:
         return Outcome("exact", await carry_out(session, command))
     except StepError as error:
@@ -43,6 +46,7 @@ async def judge_step(session: Session, step: Step, condition: StateTest[Text] | 
     if isinstance(condition, Worded):
         return await _pursue(session, Goal("judge", step, session.scope.render(condition.words)))
     test = session.scope.bind(condition)
+    await clear_the_way(session, step, Command("scroll to", target=test.target))
     try:
         return Outcome("exact", await holds(session.stage, test, wait=isinstance(step.statement, Expect)))
     except AmbiguousTargetError as error:
@@ -53,20 +57,28 @@ async def _mend(session: Session, goal: Goal, cause: StepError) -> Outcome:
     if session.model is None:
         raise cause
     try:
-        return await _pursue(session, goal)
+        return await _pursue(session, goal, replay=False)
     except StepError as error:
         raise StepError(f"{cause} {error}") from error
 
 
-async def _pursue(session: Session, goal: Goal) -> Outcome:
+async def _pursue(session: Session, goal: Goal, replay: bool = True) -> Outcome:
     with Lines(session, goal) as lines:
-        match await TurnLoop(lines, lines.run).run():
+        attempt = session.book and Attempt(session.book, lines)
+        if attempt and replay and (answer := await attempt.replay()) is not None:
+            return Outcome("skill", answer if goal.kind == "judge" else lines.result())
+        if session.model is None:
+            raise StepError(f"{attempt.why_not if attempt else ''} It needs a model.".strip())
+        ending = await TurnLoop(lines, attempt.trace.run if attempt else lines.run).run()
+        if attempt:
+            await attempt.learn(ending)
+        match ending:
             case Ending(kind="replan", why=why):
                 return Outcome("model", replan=why)
             case Ending(kind="done"):
                 return Outcome("model", lines.result())
-            case Ending(kind=answer):
-                return Outcome("model", answer == "yes")
+            case Ending(kind=kind):
+                return Outcome("model", kind == "yes")
 
 
 async def _check_again(session: Session, command: Command[str]) -> Callable[[], Awaitable[object]]:

@@ -125,7 +125,8 @@ class Sandbox(Struct, frozen=True, tag=True, omit_defaults=True):
                 show=self.show,
                 viewport=sandbox.VIEWPORT,
                 phone=True,
-                apps=phone.apps,
+                # With a name, the home screen is the same place to a later run.
+                apps=phone.apps | {"Home": phone.url},
                 downloads=place.folder / "downloads",
             )
             location = urljoin(phone.url, self.relocate(place.location))

@@ -9,10 +9,13 @@ from typing import TypeAlias
 import msgspec
 
 from longtap.agent.permissions import is_path
+from longtap.agent.settings import Settings
+from longtap.agent.skills.attempt import is_learned
 from longtap.core.errors import InputError
 from longtap.core.secrets import Secrets
 from longtap.core.sites import Sites
 from longtap.core.values import Value
+from longtap.memory.learned import LearnedStore
 from longtap.program import ProgramError, check, needs_model, parse
 from longtap.program.functions import NO_FUNCTIONS, Functions
 from longtap.program.syntax import Program
@@ -98,15 +101,17 @@ def read_allowed(given: Iterable[str]) -> tuple[str, ...]:
     return tuple(str(Path(name).expanduser().absolute()) if is_path(name) else name for name in names)
 
 
-def require_runnable(
-    program: Program, variables: Mapping[str, Value], has_model: bool, functions: Functions = NO_FUNCTIONS
-) -> None:
+def require_sound(program: Program, variables: Mapping[str, Value], functions: Functions = NO_FUNCTIONS) -> None:
     if problems := check(program, variables, functions):
         raise ProgramError(problems, program.source)
-    require_model(program, has_model)
 
 
-def require_model(program: Program, has_model: bool) -> None:
-    if not has_model and (steps := needs_model(program)):
+def require_no_model(program: Program, settings: Settings) -> None:
+    """Refuses a program with lines that are neither exact nor learned."""
+    steps = needs_model(program)
+    if steps and "skills" not in settings.without:
+        with LearnedStore() as store:
+            steps = [step for step in steps if not is_learned(store, step)]
+    if steps:
         lines = "".join(f"\n  line {step.line}: {step.source}" for step in steps)
         raise InputError(f"These lines need a model. Give one with --model, or write them as exact steps:{lines}")

@@ -11,9 +11,10 @@ from msgspec import Struct, structs
 
 from longtap.agent.permissions import Permissions
 from longtap.agent.reflection import reflect
-from longtap.agent.runner import Runner, planner_for
+from longtap.agent.runner import Runner
 from longtap.agent.session import Session
 from longtap.agent.settings import Settings
+from longtap.agent.skills.book import learning
 from longtap.api.asking import Person
 from longtap.api.devices import LOGIN_FILE, AnyDevice, DeviceSpec, Workplace, open_device
 from longtap.api.output import Output
@@ -26,7 +27,6 @@ from longtap.core.errors import (
     ModelError,
     NoVisionError,
     PauseError,
-    StepError,
 )
 from longtap.core.model import Model
 from longtap.core.secrets import without_marks
@@ -35,16 +35,10 @@ from longtap.journal.events import Begun, Ended, Entry, Given
 from longtap.journal.log import JournalWriter
 from longtap.journal.tally import Tally
 from longtap.models import open_model
-from longtap.program import parse
 from longtap.program.functions import Functions
 from longtap.program.syntax import Program
 
 OnEvent: TypeAlias = Callable[[Entry], None]
-
-UNPLANNED = """\
-do the whole task, and keep its answer, or "done" if it asks for none -> reply
-answer {reply}
-"""
 
 
 class Setup(Struct, frozen=True):
@@ -137,7 +131,7 @@ class Job:
                 self.session = Session(journal, opened, model, setup.settings, self.task, self.today, permissions)
                 self.session.person = self.person
                 self.session.offer(self.functions)
-                async with _grounding(self.session), _summarizing(self.session):
+                async with _grounding(self.session), _summarizing(self.session), learning(self.session):
                     await self.session.stage.look()
                     ended = self._with_failures(await work(Runner(self.session, stop or asyncio.Event())))
                 journal.add(ended)
@@ -179,18 +173,3 @@ class Job:
             reason = f"{result.reason} {error} The results are kept: resume with another --output."
             return structs.replace(result, status="failed", reason=reason.strip())
         return result
-
-
-async def start(runner: Runner, given: Given, confirm: Callable[[str], bool] | None) -> Ended:
-    """Runs the user's program, or plans one, from its first step."""
-    session = runner.session
-    if given.program:
-        program = parse(given.program)
-    elif "program" in session.settings.without:
-        program = parse(UNPLANNED)
-    else:
-        program = await planner_for(session, given.variables).plan()
-    if not given.program and confirm and not confirm(session.secrets.hide(program.source)):
-        raise StepError("The plan was not accepted, and nothing was done.")
-    session.load(program, given.variables)
-    return await runner.run()

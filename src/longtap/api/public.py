@@ -2,6 +2,7 @@
 
 from longtap.agent.settings import Limits, Settings
 from longtap.api.devices import Android, Sandbox, Web
+from longtap.api.exporting import Export, export
 from longtap.api.previews import alook, aplan, look, plan
 from longtap.api.results import ItemResult, Result, RunInfo, runs, search
 from longtap.api.resuming import aresume, resume
@@ -25,6 +26,7 @@ __all__ = [
     "DeviceError",
     "Effect",
     "Element",
+    "Export",
     "Image",
     "InputError",
     "ItemResult",
@@ -49,6 +51,7 @@ __all__ = [
     "aresume",
     "arun",
     "events",
+    "export",
     "look",
     "look_at_file",
     "parse",

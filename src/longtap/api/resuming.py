@@ -16,9 +16,10 @@ from longtap.api.blocking import blocking
 from longtap.api.defaults import choose_model, with_default_limits
 from longtap.api.devices import DeviceGiven, DeviceSpec, Sandbox, Web, device_of
 from longtap.api.functions import FunctionsGiven, read_functions, require_plain
-from longtap.api.inputs import SecretsGiven, read_allowed, read_secrets, require_model
-from longtap.api.job import Job, OnEvent, Setup, start, using_model
+from longtap.api.inputs import SecretsGiven, read_allowed, read_secrets, require_no_model
+from longtap.api.job import Job, OnEvent, Setup, using_model
 from longtap.api.output import OutputPath
+from longtap.api.planning import start
 from longtap.api.results import Answer, Result
 from longtap.core.errors import InputError
 from longtap.core.model import Model
@@ -104,8 +105,8 @@ async def aresume(
         way = _way_on(restart, verdict, begun.today, setup.device, set(items) if retrying else None)
 
         async with using_model(model, base_url) as opened:
-            if way:
-                require_model(way.program, opened is not None)
+            if opened is None and way:
+                require_no_model(way.program, setup.settings)
             elif opened is None and not restart.given.program:
                 raise InputError("A task in words needs a model. Give one with --model.")
             job.begin(

@@ -18,10 +18,12 @@ from longtap.api.inputs import (
     read_secrets,
     read_task,
     read_variables,
-    require_runnable,
+    require_no_model,
+    require_sound,
 )
-from longtap.api.job import Job, OnEvent, Setup, start, using_model
+from longtap.api.job import Job, OnEvent, Setup, using_model
 from longtap.api.output import Output, OutputPath
+from longtap.api.planning import require_kept_plan, start
 from longtap.api.results import Answer, Result
 from longtap.core.errors import InputError
 from longtap.core.model import Model
@@ -66,17 +68,21 @@ async def arun(
     callables, answer = read_functions(functions), AnswerType(answer_type)
     require_plain(on_event=on_event, confirm=confirm, ask=ask)
     model, base_url = choose_model(model, base_url)
+    settings = with_default_limits(settings or Settings())
+    words = given + answer.request if isinstance(given, str) else ""
     if isinstance(given, Program):
-        require_runnable(given, values, model is not None, callables)
+        require_sound(given, values, callables)
+        if model is None:
+            require_no_model(given, settings)
     elif model is None:
-        raise InputError("A task in words needs a model. Give one with --model, or run a .steps file.")
+        require_kept_plan(words, values, callables, settings)
 
     setup = Setup(
         device if isinstance(device, DeviceSpec) else None,
         model if isinstance(model, str) else None,
         base_url,
         tuple(hidden.values),
-        with_default_limits(settings or Settings()),
+        settings,
         tuple(callables),
         hidden.places,
         read_allowed(allow),
@@ -88,7 +94,7 @@ async def arun(
         try:
             with JournalWriter(folder, hidden) as journal:
                 job = Job(journal, on_event, callables, inputs, Person(ask))
-                job.begin(given + answer.request if isinstance(given, str) else "", name, today_on(device), setup)
+                job.begin(words, name, today_on(device), setup)
                 await job.drive(device, opened, lambda runner: start(runner, inputs, confirm), stop)
         except InputError:
             # A run that was refused its device must not become the latest one.

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from longtap.cli import doctor, evaluating, inspecting, memory, reporting, running, serving
+from longtap.cli import doctor, evaluating, exporting, inspecting, memory, reporting, running, serving
 from longtap.cli.android_option import Command
 from longtap.core.errors import InputError, LongtapError
 
@@ -27,6 +27,7 @@ for command in (
     inspecting.runs,
     inspecting.search,
     reporting.report,
+    exporting.export,
     serving.mcp,
     doctor.doctor,
 ):

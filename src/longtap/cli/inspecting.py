@@ -48,13 +48,13 @@ def check(
     secret: o.Secret = None,
 ) -> None:
     """Check a program's syntax and variables, and name the lines that need a model."""
-    from longtap.api.inputs import read_program, read_variables, require_runnable
+    from longtap.api.inputs import read_program, read_variables, require_sound
     from longtap.core.secrets import Secrets
     from longtap.program import needs_model
 
     program = read_program(file)
     variables = read_variables(o.pairs("--data", data), o.pairs("--var", var), Secrets())
-    require_runnable(program, variables | {name.partition("@")[0]: "" for name in secret or ()}, has_model=True)
+    require_sound(program, variables | {name.partition("@")[0]: "" for name in secret or ()})
     steps = needs_model(program)
     output(f"{file} is sound. " + ("These lines need a model:" if steps else "It needs no model."))
     for step in steps:

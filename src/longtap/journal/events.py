@@ -164,6 +164,12 @@ class LookedBack(_Event, frozen=True):
     frame: int | None = None
 
 
+class NotLearned(_Event, frozen=True):
+    """Why what the model did for this step will not be replayed."""
+
+    why: str
+
+
 class Believed(_Event, frozen=True):
     app: str
     entries: dict[str, str]
@@ -181,7 +187,7 @@ class Ended(_Event, frozen=True):
 Event: TypeAlias = (
     Begun | ProgramSet | Saved | ItemBegan | ItemClosed | StepBegan | StepEnded | Saw | Intended | Acted | Called
     | Turned | Summarized | LookedBack | Believed | Ended
-    | Given | Absent
+    | Given | Absent | NotLearned
 )  # fmt: skip
 
 

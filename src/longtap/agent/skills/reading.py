@@ -1,0 +1,43 @@
+"""Finds the `read` step that stands for a value which the model copied from the screen."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from longtap.agent.skills.aiming import as_written, label_readings
+from longtap.agent.skills.explaining import Explainer
+from longtap.agent.skills.givens import UnlearnableError
+from longtap.agent.skills.trace import Deed
+from longtap.agent.skills.vocabulary import has_digit, mentions
+from longtap.core.command import Command, Label, Target
+from longtap.core.errors import StepError
+from longtap.core.labelled import readings
+from longtap.core.screen import Screen
+from longtap.core.values import Value
+from longtap.program import conform, write_command
+from longtap.program.syntax import Keep
+
+_LONGEST_CAPTION = 40
+
+
+def read_for(value: Value, keep: Keep, deed: Deed, explainer: Explainer) -> tuple[str, ...]:
+    """The readings of a line that gives `value`. Its label must be one that the step speaks of."""
+    for target in _candidates(deed.page, explainer):
+        found = list(readings(deed.page, target).values())
+        with suppress(StepError):
+            if len(found) == 1 and conform(found[0], keep.type) == conform(value, keep.type):
+                written = as_written(target)
+                return tuple(
+                    write_command(Command("read", target=Target(label, near=near)), keep)
+                    for label in label_readings(written.label, explainer, "choice")
+                    for near in label_readings(written.near, explainer, "choice")
+                )
+    raise UnlearnableError("no read step gives the value that the model took")
+
+
+def _candidates(page: Screen, explainer: Explainer) -> Iterator[Target[str]]:
+    captions = dict.fromkeys(element.label.partition(":")[0].strip() for element in page.elements)
+    short = (caption for caption in captions if 0 < len(caption) <= _LONGEST_CAPTION and not has_digit(caption))
+    spoken_of = [Label(caption) for caption in short if mentions(explainer.givens.wording, caption)]
+    values = [Label(value) for value in explainer.givens.named.values() if value.strip()]
+    yield from (Target(caption, near=value) for caption in spoken_of for value in values)
+    yield from map(Target, [*spoken_of, *values])

@@ -1,0 +1,87 @@
+"""What rested on judgement, or on a value that no line used, is not replayed for other items."""
+
+import pytest
+
+import longtap
+from tests.skills.support import Tickets, current
+from tests.support.shop import FORM
+
+ROWS = [{"name": "Ann Lee", "vip": "no"}, {"name": "Bo Chen", "vip": "yes"}, {"name": "Cy Diaz", "vip": "no"}]
+EXTRAS = (
+    "<label><input type=checkbox name=vip> VIP</label>"
+    "<label>Group <select name=group><option>Family<option>Work</select></label><button>"
+)
+
+
+def fill(*lines, ending="done"):
+    start = ['open "/new"', 'type "{row.name}" into "Name"']
+    return "\n".join(["do:", *start, *lines, 'tap "Save"', 'expect new "{row.name}"', ending])
+
+
+def loop(step):
+    return f"for each row in rows:\n    {step}\n"
+
+
+@pytest.fixture(autouse=True)
+def form(shop):
+    shop.pages["/new"] = FORM.replace("<button>", EXTRAS)
+
+
+@pytest.mark.parametrize(
+    ("step", "reply", "why"),
+    [
+        ("add {row.name} with a greeting", fill('type "Dear {row.name}, welcome" into "City"'), "no variable explains"),
+        ("add {row.name} to a group", fill('choose "Work" in "Group"'), 'why "Work" was chosen'),
+        ("add {row.name}", fill('check "VIP"'), "was chosen"),
+        ("add {row.name} unless she is there", fill(), "leave something to judgement"),
+        ("add {row.name}", fill(ending="done judged"), "called it a judgement"),
+    ],
+)
+def test_the_model_is_asked_for_each_item(stand_in, run_steps, step, reply, why):
+    model = stand_in(reply)
+    assert run_steps(loop(step), model, data={"rows": [{"name": "Ann"}, {"name": "Bo"}]}).status == "done"
+    assert len(model.requests) == 2
+    assert why in longtap.export().open_lines[step]
+
+
+def test_constants_from_the_steps_own_words_are_replayed(shop, stand_in, run_steps):
+    model = stand_in(fill('type "Porto" into "City"', 'choose "Work" in "Group"', 'tap "VIP"'))
+    run_steps(loop("add {row.name} of Porto as a VIP in Work"), model, data={"rows": ROWS[:2]})
+    assert len(model.requests) == 1
+    assert shop.saved[1] == {"name": "Bo Chen", "city": "Porto", "vip": "on", "group": "Work"}
+
+
+@pytest.mark.parametrize("step", ["add {row.name}, VIP: {row.vip}", "add {row.name}"])
+def test_a_value_that_decided_an_action_picks_the_variant(shop, stand_in, run_steps, step):
+    model = stand_in(fill(), fill('check "VIP"'), "do:\ngive up")
+    result = run_steps(loop(step), model, data={"rows": [*ROWS, {"name": "Di Eze", "vip": "yes"}]})
+    assert (result.status, ["vip" in record for record in shop.saved]) == ("done", [False, True, False, True])
+    shop.saved.clear()
+    exported = run_steps(longtap.export().program, data={"rows": ROWS[::-1][1:]})
+    assert (exported.status, ["vip" in record for record in shop.saved]) == ("done", [True, False])
+
+
+def test_a_choice_between_buttons_is_not_replayed(shop, stand_in, run_steps):
+    Tickets(shop, ["Sofa", "Yacht", "Pen"], ("Approve", "Reject"))
+
+    def decide(request):
+        button = "Reject" if "Yacht" in current(request) else "Approve"
+        return f'do:\ntap "{button}" near "{{row}}"\nexpect no "{{row}}"\ndone'
+
+    run_steps(loop("review the purchase {row}"), stand_in(decide), variables={"rows": ["Sofa", "Yacht"]})
+    assert [record["how"] for record in shop.saved] == ["Approve", "Reject"]
+
+
+def test_a_row_picked_by_meaning_is_not_replayed(stand_in, run_steps):
+    model = stand_in('do:\nopen "/prices"\ntap "Cheese"\nexpect "Price"\nread "Price" -> price\ndone')
+    run_steps("repeat 2 times:\n    look up the price of the dairy product -> price", model)
+    assert len(model.requests) == 2
+
+
+def test_a_step_that_began_in_the_right_place_by_luck_is_guarded(shop, stand_in, run_steps):
+    shop.pages["/new"] = lambda handler: FORM.replace("New customer", handler.path.partition("?")[2])
+    lucky = 'do:\ntype "{name}" into "Name"\ntap "Save"\nexpect new "{name}"\ndone'
+    run_steps("enter {name} under Suppliers", stand_in(lucky), at="/new?Suppliers", variables={"name": "Ann"})
+    wrong = run_steps("enter {name} under Suppliers", at="/new?Staff", variables={"name": "Bea"})
+    right = run_steps("enter {name} under Suppliers", at="/new?Suppliers", variables={"name": "Cyd"})
+    assert (wrong.status, right.status, [record["name"] for record in shop.saved]) == ("failed", "done", ["Ann", "Cyd"])
