@@ -12,7 +12,7 @@ from longtap.agent.session import Session
 from longtap.agent.skills.detours import split_pop_ups
 from longtap.agent.skills.givens import Givens, UnlearnableError
 from longtap.agent.skills.lesson import distil
-from longtap.agent.skills.pages import dialog_words, with_page
+from longtap.agent.skills.pages import dialog_text, with_page
 from longtap.agent.skills.trace import Deed
 from longtap.core.action import Action
 from longtap.core.command import Command, Label, Target
@@ -59,7 +59,7 @@ class Book:
     def learn_pop_ups(self, deeds: list[Deed], givens: Givens) -> None:
         for deed in split_pop_ups(deeds, givens)[0]:
             assert deed.element is not None
-            self.keep(Dismissal(_pop_up_key(deed.page, givens), deed.page.app, deed.element.label))
+            self.keep(Dismissal(dialog_text(deed.page, givens) or "", deed.page.app, deed.element.label))
 
     async def learn_skill(self, deeds: list[Deed], givens: Givens) -> str:
         """Keep what a step that has succeeded did. Returns why it is not kept, if it is not."""
@@ -86,7 +86,7 @@ class Book:
         """Close the pop-up in front, if a model has closed the same one before."""
         stage = self.session.stage
         page = await stage.whole()
-        key = _pop_up_key(page, givens)
+        key = dialog_text(page, givens)
         known = self.store.find(Dismissal, key).items() if key else ()
         for number, dismissal in known:
             if dismissal.app == page.app and any(element.label == dismissal.label for element in page.elements):
@@ -98,10 +98,6 @@ class Book:
                 self.store.count_use(number)
                 return Line(write_command(Command("tap", target=target)), "closed a pop-up")
         return None
-
-
-def _pop_up_key(page: Screen, givens: Givens) -> str:
-    return " ".join(sorted(dialog_words(page, givens) or ()))
 
 
 def _merge(older: Skill, newer: Skill) -> Skill | None:

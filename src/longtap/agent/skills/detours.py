@@ -5,7 +5,7 @@ from itertools import pairwise
 from longtap.agent.commands import CHECKS, LOOKS_AROUND, MOVES, PASSIVE, READS, SELF_CHECKING
 from longtap.agent.guards import expressions
 from longtap.agent.skills.givens import Givens, UnlearnableError, uses
-from longtap.agent.skills.pages import dialog_words
+from longtap.agent.skills.pages import dialog_text
 from longtap.agent.skills.trace import Deed
 from longtap.agent.skills.vocabulary import DISMISSIVE, says
 from longtap.core.layout import layout_of
@@ -34,13 +34,13 @@ def split_pop_ups(deeds: list[Deed], givens: Givens) -> tuple[list[Deed], list[D
 
 def answers_dialog(deed: Deed, earlier: Deed | None, givens: Givens) -> bool:
     """Whether this one tap was all that a dialog got, and closed it."""
-    words = dialog_words(deed.page, givens)
+    words = dialog_text(deed.page, givens)
     is_button = deed.verb == "tap" and deed.element is not None and deed.element.role in ("button", "link")
     return (
         is_button
         and bool(words)
-        and words != dialog_words(deed.after, givens)
-        and (earlier is None or words != dialog_words(earlier.page, givens))
+        and words != dialog_text(deed.after, givens)
+        and (earlier is None or words != dialog_text(earlier.page, givens))
     )
 
 

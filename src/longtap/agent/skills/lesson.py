@@ -103,7 +103,7 @@ class _Lesson:
         if self.givens.is_mend or action.verb in SELF_CHECKING:
             return
         if line := proof_of(action, after, self.explainer):
-            self._add(Move((line,), (anywhere_in(self._page(after)),)))
+            self._add_check((line,), after)
         elif must:
             raise UnlearnableError("nothing on the screen showed that it worked")
 
@@ -113,7 +113,7 @@ class _Lesson:
             return False
         readings, is_proof = check_readings(deed, action, self.explainer)
         if readings:
-            self._add(Move(readings, (anywhere_in(self._page(deed.after)),)))
+            self._add_check(readings, deed.after)
             self.using += readings if is_the_step else ()
         elif is_the_step:
             raise UnlearnableError(f"`{deed.step.source}` is about this item alone")
@@ -205,8 +205,13 @@ class _Lesson:
 
     def _guard(self, lines: list[str], screen: Screen) -> None:
         for line in lines:
-            self._add(Move((line,), (anywhere_in(self._page(screen)),)))
+            self._add_check((line,), screen)
         self.using += lines
+
+    def _add_check(self, readings: tuple[str, ...], screen: Screen) -> None:
+        """That something is absent would hold on an error page too, so such a check needs the right kind of page."""
+        is_negative = readings[0].startswith("expect no ") or readings[0].endswith(" is not shown")
+        self._add(Move(readings, (self._page(screen) if is_negative else anywhere_in(self._page(screen)),)))
 
     def _add(self, move: Move) -> None:
         if not self.moves or move.readings != self.moves[-1].readings or move.pages != self.moves[-1].pages:

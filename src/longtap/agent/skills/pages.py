@@ -30,22 +30,23 @@ def page_of(screen: Screen, givens: Givens) -> Page:
         and (screen.elements[index].role in INPUT_ROLES or layout.row_of(index) is None)
     }
     parts = (bare(unquote(part)) for part in urlsplit(hide(screen.location)).path.split("/") if part)
-    dialog = dialog_words(screen, givens)
+    dialog = dialog_text(screen, givens)
     return Page(
         screen.app,
         tuple("*" if has_digit(part) or part in data else part for part in parts),
         frozenset(label for label in labels - data if label and not has_digit(label)),
-        dialog and dialog - words_of(" ".join(givens.named.values())),
+        None if dialog is None else frozenset(words_of(dialog) - words_of(" ".join(givens.named.values()))),
     )
 
 
-def dialog_words(screen: Screen, givens: Givens) -> frozenset[str] | None:
+def dialog_text(screen: Screen, givens: Givens) -> str | None:
+    """What the dialog in front says, with `#` for each number."""
     layout = layout_of(screen)
     if layout.front is None:
         return None
     members = (index for index in layout.members[layout.front] if layout.row_of(index) is None)
     said = " ".join(screen.elements[index].label for index in members if not screen.elements[index].is_control)
-    return frozenset(word for word in words_of(givens.session.secrets.hide(said)) if not word.isdigit())
+    return re.sub(r"\d+", "#", " ".join(givens.session.secrets.hide(said).split()))
 
 
 def anywhere_in(page: Page) -> Page:
