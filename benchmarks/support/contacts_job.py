@@ -36,15 +36,14 @@ def ideal_reply(request):
     return "\n".join([f"saw: {saw}", "do:", *lines])
 
 
-def run(site, people, *options, model=None):
-    """With a `model` endpoint the job is given in words."""
+def run(site, people, *options, model=None, home=None):
+    """With a `model` endpoint the job is given in words. With no `home`, nothing learned earlier can help it."""
     job = [TASK, "--yes", "--model", "openai:scripted", "--base-url", model.base_url] if model else [PROGRAM]
     with tempfile.TemporaryDirectory() as scratch:
-        table = write_table(Path(scratch, "people.csv"), people)
+        table, home = write_table(Path(scratch, "people.csv"), people), home or scratch
         command = (LONGTAP, "run", *job, "--web", site.url, "--data", f"people={table}", "--json", *options)
-        # In a new home, no run gains from what an earlier one learned.
-        finished = run_process(*command, LONGTAP_HOME=scratch)
-        _require_every_frame(Path(scratch, "runs", finished.result["run"]), finished.result["actions"])
+        finished = run_process(*command, LONGTAP_HOME=home)
+        _require_every_frame(Path(home, "runs", finished.result["run"]), finished.result["actions"])
     return finished
 
 
