@@ -17,7 +17,6 @@ from longtap.agent.skills.trace import Deed
 from longtap.core.action import Action
 from longtap.core.command import Command, Label, Target
 from longtap.core.errors import StepError
-from longtap.core.screen import Screen
 from longtap.journal.events import Entry, ItemBegan, Line, StepBegan, StepEnded
 from longtap.memory.learned import Dismissal, Learned, LearnedStore, Move, Skill
 from longtap.program import write_command
