@@ -68,13 +68,13 @@ class ChatServer:
     An exception in `reply`, such as a failed assert, becomes a 400 and is raised again when the block ends.
     """
 
-    def __init__(self, reply: Callable[[ChatRequest], str | CutOff | HttpReply]):
-        self.reply = reply
+    def __init__(self, reply: Callable[[ChatRequest], str | CutOff | HttpReply], port: int = 0):
+        self.reply, self._port = reply, port
         self.requests: list[ChatRequest] = []
         self._failures: list[BaseException] = []
 
     def __enter__(self):
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = ThreadingHTTPServer(("127.0.0.1", self._port), _Handler)
         self._server.respond = self._respond
         self.origin = f"http://127.0.0.1:{self._server.server_port}"
         self.base_url = f"{self.origin}/v1"
