@@ -109,6 +109,8 @@ async def _read_rows(
         if is_virtual:
             # Recycled nodes keep their place in the markup as they move.
             order.sort(key=lambda row: layout.groups[row].box.top)
+            # The edge may leave only a wordless strip of a row.
+            order = [row for row in order if row not in (order[0], order[-1]) or _sighting(layout, row).words]
         view = View([_sighting(layout, row) for row in order], origin_of(layout, node, scroller_of(layout, node)))
         if not is_virtual and views and _extends(views[-1], view):
             del views[-1], values[-1]

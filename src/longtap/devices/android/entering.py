@@ -4,10 +4,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from longtap.core.action import Effect
-from longtap.core.errors import StepError
+from longtap.core.errors import SentError, StepError
 from longtap.core.screen import Element, Point, Screen
 from longtap.devices.android.hands import REACTION, Hands
-from longtap.devices.android.keys import BACK
 
 UPLOADS = "/sdcard/Download/longtap"
 _PICKER_LIMIT = 8.0
@@ -18,9 +17,8 @@ async def type_text(hands: Hands, text: str, wanted: Element | None, place: Poin
     field = earlier
     if wanted is None or earlier is None or earlier.ref != wanted.ref:
         await hands.tap(place)
-        screen = await hands.watcher.screen()
-        field = _focused(screen)
-        is_unlisted = field is None and screen.keyboard
+        field = _focused(await hands.watcher.screen())
+        is_unlisted = field is None and await hands.is_keyboard_shown()
         has_focus = field is not None and (earlier is None or field.ref != earlier.ref or field.box.holds(place))
         if not (has_focus or is_unlisted):
             # Typing now would overwrite the field that had the focus before.
@@ -61,8 +59,6 @@ async def upload(hands: Hands, path: str, place: Point) -> None:
     if len(found := offered(picker)) == 1:
         await hands.tap(found[0].box.center, until=lambda screen: screen.app == app)
         return
-    if picker.app != app:
-        await hands.press(BACK)
-    raise StepError(
+    raise SentError(
         f'The file is on the phone as {copy}, but no picker showed one "{file.name}". Choose it there with tap steps.'
     )

@@ -38,9 +38,10 @@ class Hands:
         await self.link.swipe(start, Point(2 * x - start.x, 2 * y - start.y))
         await self.watcher.settle()
 
+    async def is_keyboard_shown(self) -> bool:
+        return "mInputShown=true" in await self.link.shell("dumpsys", "input_method")
+
     async def put_keyboard_away(self) -> None:
         # Back would leave the screen if the keyboard had gone by itself, so the system is asked too.
-        if (await self.watcher.screen()).keyboard and "mInputShown=true" in await self.link.shell(
-            "dumpsys", "input_method"
-        ):
+        if (await self.watcher.screen()).keyboard and await self.is_keyboard_shown():
             await self.press(BACK, until=lambda screen: not screen.keyboard)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from longtap.core.errors import DeviceError
 from longtap.core.screen import Box, Element, Screen
+from longtap.devices import ocr
 from longtap.devices.android.hierarchy import HierarchyError, read_hierarchy
 from longtap.devices.android.keys import WAKE_UP
 from longtap.devices.android.link import Link
@@ -47,7 +48,10 @@ class Watcher:
         """`_xml` as elements, once they are asked for."""
         self._shown = ""
         self._moving = False
-        self._toast: tuple[float, str] | None = None
+        self._is_treeless = False
+        self._trouble = ""
+        """Why the dump gave no app."""
+        self._toast: Element | None = None
         self._display: tuple[object, tuple[int, int]] | None = None
 
     async def photograph(self) -> Screen:
@@ -120,36 +124,43 @@ class Watcher:
             self._screen = None
         self._xml, self._sampled_at, self._has_new_image = xml, monotonic(), with_image
         self._image = image if with_image else self._image
-        self._toast = (self._sampled_at, toast) if toast else self._toast
+        if toast:
+            # The phone does not say where it stands.
+            self._toast = Element(f"toast{self._sampled_at}", "text", toast, Box(0, 0, 0, 0))
 
     async def _readable(self, *, with_image: bool) -> Screen:
         """Between two screens, and while an app is busy, a dump may hold no app."""
         deadline = monotonic() + CAPTURE_LIMIT
-        while (screen := await self._read()).app in ("", _SYSTEM):
+        while not (screen := await self._read()).app and not self._is_treeless:
             await self._require_unlocked()
-            if screen.app:
-                break
             if monotonic() > deadline:
-                raise DeviceError(
-                    f"The phone's screen could not be read for {CAPTURE_LIMIT:.0f} seconds. {screen.title}"
-                )
-            await self.settle()
+                await self._give_up_on_tree()
+            else:
+                await self.settle()
             if with_image and not self._has_new_image:
                 await self._sample(with_image=True)
+        if screen.app == _SYSTEM:
+            await self._require_unlocked()
+        self._is_treeless &= not screen.app
         return screen
 
+    async def _give_up_on_tree(self) -> None:
+        """From here on the picture is all, until a dump holds an app again."""
+        await self._sample(with_image=True)
+        if not ocr.is_installed() or self._image is None or is_black(self._image):
+            raise DeviceError(f"The phone's screen could not be read for {CAPTURE_LIMIT:.0f} seconds. {self._trouble}")
+        self._is_treeless = True
+
     async def _read(self) -> Screen:
-        """A dump that cannot be read gives a screen with no app, and the reason as its title."""
+        """A dump that cannot be read gives a screen with no app."""
         if self._screen is None:
             size = await self._size()
             try:
                 screen = read_hierarchy(await self._link.mend(self._xml), size)
+                self._trouble = "The dump holds no app."
             except HierarchyError as error:
-                return Screen("", size, (), title=str(error))
-            toasts = [
-                Element(f"toast{at}", "text", text, Box(*size, *size)) for at, text in filter(None, [self._toast])
-            ]
-            self._screen = replace(screen, elements=(*screen.elements, *toasts))
+                screen, self._trouble = Screen("", size, ()), str(error)
+            self._screen = replace(screen, elements=(*screen.elements, self._toast)) if self._toast else screen
         return self._screen
 
     async def _size(self) -> tuple[int, int]:
