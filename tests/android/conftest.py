@@ -9,9 +9,8 @@ from tests.exact.driver import Driver
 
 PATIENCE = 20
 """For steps that are meant to work. A test of a step that fails sets its own."""
-STYLE = (
-    "<style>body { margin: 0; padding-top: 30px } input, textarea, button, li, label { display: block; padding: 12px }</style>"
-)
+STYLE = """<style>body { margin: 0; padding-top: 30px }
+input, textarea, button, li, label { display: block; padding: 12px }</style>"""
 
 
 @pytest.fixture(autouse=True)

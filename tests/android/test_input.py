@@ -85,8 +85,8 @@ def test_keys_have_androids_codes(chord, codes):
 async def test_a_target_behind_the_keyboard_is_reached_and_no_key_is_hit(app):
     run = await app(
         f"""{LOG}<input id="name" aria-label="Name">
-        <button style="position: fixed; bottom: 20px" onclick="log.push('hidden'); remove()">Save</button>
-        <button style="position: fixed; right: 0; top: 549px" onclick="log.push('half'); remove()">Next</button>
+        <button style="position: fixed; bottom: 20px" onclick="log.push('hidden'); this.remove()">Save</button>
+        <button style="position: fixed; right: 0; top: 549px" onclick="log.push('half'); this.remove()">Next</button>
         <p style="position: fixed; bottom: 90px">Draft</p>"""
     )
     await run('type "Ana" into "Name"')
@@ -109,7 +109,8 @@ async def test_back_leaves_the_screen_though_the_keyboard_is_open(app, site):
 async def test_each_row_of_a_long_list_is_read_once_and_a_covered_one_is_reached(app):
     names = [f"Row {number} {'🙂😎'[number % 2]}" for number in range(40)]
     rows = "".join(
-        f'<li onclick="log.push(innerText); remove()"><div>{name}</div><div>small print</div></li>' for name in names
+        f'<li onclick="log.push(innerText); this.remove()"><div>{name}</div><div>small print</div></li>'
+        for name in names
     )
     run = await app(
         f"""{LOG}<ul style="height: 800px; margin: 0; padding: 0; overflow: auto">{rows}</ul>

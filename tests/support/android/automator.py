@@ -44,11 +44,14 @@ class Automator:
                 b"java.lang.IllegalStateException: UiAutomationService Stub$Proxy@5already registered!\n"
             )
         else:
-            self.port = port
+            self.port, self.crashed = port, asyncio.Event()
             try:
-                await asyncio.Event().wait()
+                await self.crashed.wait()
             finally:
                 self.port = None
+
+    async def crash(self):
+        self.crashed.set()
 
     async def serve(self, stream):
         head = (await stream.readuntil(b"\r\n\r\n")).decode()

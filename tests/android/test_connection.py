@@ -1,0 +1,115 @@
+"""Reaching a phone through a real adb server, and what is said when that fails."""
+
+import asyncio
+import io
+import json
+
+import pytest
+from PIL import Image
+
+import longtap
+from longtap.core.errors import DeviceError, InputError
+from longtap.devices.android.checkup import check_up
+from tests.support.android.adb_server import free_port
+from tests.support.android.automator import JAR
+from tests.support.shop import cli
+
+ADD_TWO = """\
+for each name in names:
+    open "Contacts"
+    tap "Add contact"
+    type "{name}" into "Name"
+    tap "Save"
+    expect new "{name}"
+"""
+
+
+@pytest.fixture
+def phone(sandbox, plug_in):
+    return plug_in(sandbox.url, sandbox.apps)
+
+
+async def test_the_adb_command_sees_the_phone_that_longtap_sees(rig, phone, tmp_path):
+    phone.files.clear()
+    screen = await longtap.alook(longtap.Android())
+    assert "Contacts" in [element.label for element in screen.elements]
+    assert rig.adb("devices").split()[-2:] == [phone.serial.encode(), b"device"]
+    assert rig.adb("shell", "wm", "size").decode().strip() == "Physical size: {}x{}".format(*screen.size)
+    picture = Image.open(io.BytesIO(rig.adb("exec-out", "screencap", "-p")))
+    assert picture.size == Image.open(io.BytesIO(screen.image)).size
+    (tmp_path / "sent").write_bytes(phone.files[JAR])
+    rig.adb("push", str(tmp_path / "sent"), "/sdcard/copy")
+    assert phone.files["/sdcard/copy"] == phone.files[JAR] != b""
+
+
+async def test_a_phone_on_the_network_is_connected_by_its_address(sandbox, plug_in):
+    phone = plug_in(sandbox.url, sandbox.apps, connected=False)
+    with pytest.raises(DeviceError, match=r"No Android phone is attached.*USB debugging"):
+        await longtap.alook(longtap.Android())
+    assert (await longtap.alook(longtap.Android(phone.serial))).elements
+
+
+async def test_a_phone_that_is_not_there_is_named(phone):
+    with pytest.raises(DeviceError, match=rf"R5CT1 is not attached. These are: {phone.serial} \(Stand_in\)"):
+        await longtap.alook(longtap.Android("R5CT1"))
+    with pytest.raises(DeviceError, match=r"No phone answers at 127\.0\.0\.1:.*adb pair"):
+        await longtap.alook(longtap.Android(f"127.0.0.1:{free_port()}"))
+
+
+async def test_of_several_phones_one_must_be_named(sandbox, plug_in, phone, monkeypatch):
+    other = plug_in(sandbox.apps["Contacts"], sandbox.apps)
+    with pytest.raises(InputError, match="Several Android phones") as refusal:
+        await longtap.alook(longtap.Android())
+    assert phone.serial in str(refusal.value) and other.serial in str(refusal.value)
+    monkeypatch.setenv("ANDROID_SERIAL", other.serial)
+    assert "Add contact" in [element.label for element in (await longtap.alook(longtap.Android())).elements]
+    assert not phone.calls
+
+
+async def test_an_unauthorised_phone_says_what_to_accept(sandbox, plug_in):
+    phone = plug_in(sandbox.url, sandbox.apps, connected=False)
+    phone.authorized = False
+    with pytest.raises(DeviceError, match=r"has not authorised this computer.*Allow USB debugging"):
+        await check_up(phone.serial)
+
+
+@pytest.mark.parametrize(
+    ("fault", "advice"),
+    [
+        (lambda phone: setattr(phone, "accepts_input", False), "Security settings"),
+        (lambda phone: setattr(phone, "other_automation", True), "Another automation tool"),
+        (lambda phone: setattr(phone.display, "locked", True), "is locked"),
+        (lambda phone: phone.properties.update({"ro.build.version.sdk": "23"}), "Android 8 or later"),
+    ],
+)
+async def test_the_check_up_explains_each_fault(phone, fault, advice):
+    fault(phone)
+    with pytest.raises(DeviceError, match=advice):
+        await check_up(phone.serial)
+
+
+async def test_a_server_that_dies_on_the_phone_is_started_again(phone, connect):
+    run = await connect(phone)
+    await run.stage.look()
+    phone.run(phone.automator.crash())
+    await run('tap "Contacts"', 'expect "Add contact"')
+
+
+async def test_a_phone_lost_in_mid_run_is_named_and_the_run_goes_on_where_it_was(sandbox, plug_in, phone):
+    before, names = len(sandbox.state.contacts), ["Ada Example", "Bo Example"]
+    phone.unplugs_when = lambda method: method == "setText" and len(sandbox.state.contacts) > before
+    lost = await longtap.arun(longtap.parse(ADD_TWO), device=longtap.Android(), variables={"names": names})
+    assert lost.status != "done" and f"The phone {phone.serial} is offline" in lost.reason
+
+    # The run remembers which phone it was.
+    other = await asyncio.to_thread(plug_in, sandbox.url, sandbox.apps)
+    phone.plug_in()
+    assert (await longtap.aresume(redo=True)).status == "done"
+    assert [contact.name for contact in sandbox.state.contacts[before:]] == names
+    assert not other.calls
+
+
+def test_look_and_doctor_from_the_command_line(phone):
+    looked = cli("look", "--android", "--json")
+    assert "Contacts" in [element["label"] for element in json.loads(looked.stdout)["elements"]]
+    assert "ok     android: Stand-in, Android 13, 824x1784" in cli("doctor", "--android", phone.serial).stdout
