@@ -1,6 +1,7 @@
 """The folder of one evaluation, which is what lets it resume."""
 
 import hashlib
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -40,6 +41,18 @@ def evaluation_folder(setup: object, output: Path | None) -> Iterator[Path]:
         raise InputError(f"Cannot use {folder} for the results: {error.strerror}.") from error
     with lock:
         yield folder
+
+
+@contextmanager
+def using_home(folder: Path) -> Iterator[None]:
+    """A process runs one episode at a time."""
+    before = os.environ.get("LONGTAP_HOME")
+    os.environ["LONGTAP_HOME"] = str(folder)
+    try:
+        yield
+    finally:
+        os.environ.pop("LONGTAP_HOME")
+        os.environ.update({} if before is None else {"LONGTAP_HOME": before})
 
 
 def write_whole(file: Path, data: bytes) -> None:

@@ -6,6 +6,7 @@ import typer
 from typer.core import TyperGroup
 
 from longtap.cli import android_option
+from longtap.cli.evaluating.androidworld import androidworld
 from longtap.cli.evaluating.offline import offline
 from longtap.cli.evaluating.online import online
 from longtap.core.errors import InputError
@@ -16,13 +17,14 @@ class _Benchmarks(TyperGroup):
         from longtap.evaluation.datasets import DATASETS
         from longtap.evaluation.online.suites import SUITES
 
+        if cmd_name == "androidworld":
+            return super().get_command(ctx, cmd_name)
         if cmd_name in DATASETS:
             return super().get_command(ctx, "offline")
         if cmd_name in SUITES or cmd_name.endswith(".py"):
             return super().get_command(ctx, "online")
-        raise InputError(
-            f'"{cmd_name}" is not a benchmark. Choose from: {", ".join([*DATASETS, *SUITES])}, or FILE.py.'
-        )
+        names = ", ".join([*DATASETS, *SUITES, "androidworld"])
+        raise InputError(f'"{cmd_name}" is not a benchmark. Choose from: {names}, or FILE.py.')
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         from longtap.evaluation.datasets import DATASETS
@@ -32,6 +34,8 @@ class _Benchmarks(TyperGroup):
             formatter.write_text(", ".join(DATASETS))
         with formatter.section("Live tasks (longtap eval NAME, with --model or --oracle)"):
             formatter.write_text(f"{', '.join(SUITES)}, or a FILE.py of your own tasks")
+        with formatter.section("On its own emulator (longtap eval NAME --model ...)"):
+            formatter.write_text("androidworld")
 
 
 app = typer.Typer(
@@ -42,4 +46,5 @@ app = typer.Typer(
     subcommand_metavar="NAME [ARGS]...",
 )
 app.command()(offline)
+app.command()(androidworld)
 app.command(cls=android_option.Command)(online)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 from typer import Context, Exit, Option
 
 from longtap.cli import options as o
-from longtap.cli.evaluating.showing import Output, counting
+from longtap.cli.evaluating.showing import Output, SharedMemory, counting
 from longtap.cli.terminal import output, output_json, say
 from longtap.core.errors import InputError
 
@@ -45,9 +45,7 @@ def online(
         list[str] | None,
         Option(metavar="CHANGE", help="A row to compare with the base: history=MODE, without=PART or counter-call."),
     ] = None,
-    shared_memory: Annotated[
-        bool, Option("--shared-memory", help="Let each episode use the skills and memory of those before it.")
-    ] = False,
+    shared_memory: SharedMemory = False,
     workers: Annotated[int, Option(min=1, max=4096, metavar="N", help="Episodes that run side by side.")] = 1,
     ray: Annotated[str | None, Option(metavar="HOST:PORT", help="Run them on this Ray cluster.")] = None,
     folder: Output = None,

@@ -13,6 +13,9 @@ from longtap.core.errors import DeviceError, LongtapError, ModelError
 Output = Annotated[
     Path | None, typer.Option("--output", metavar="DIR", help="Where results are kept. Default: a folder in the home.")
 ]
+SharedMemory = Annotated[
+    bool, typer.Option("--shared-memory", help="Let each episode use the skills and memory of those before it.")
+]
 
 _RESUME = "The same command goes on from here."
 

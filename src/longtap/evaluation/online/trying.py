@@ -2,8 +2,7 @@
 
 import asyncio
 import inspect
-import os
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
@@ -17,6 +16,7 @@ from longtap.api.results import Result
 from longtap.api.running import arun
 from longtap.core.errors import DeviceError, InputError, LongtapError
 from longtap.core.model import estimate_tokens
+from longtap.evaluation.folder import using_home
 from longtap.evaluation.online.attempt import Attempt, Conditions
 from longtap.evaluation.online.suites import tasks_of
 from longtap.journal.events import Called, Ended
@@ -76,7 +76,7 @@ def try_task(order: Order) -> Outcome:
     # A new folder each time, so that an episode that is run again gains nothing from its first try.
     name = "".join(filter(str.isalnum, order.task))[:60]
     folder = Path(mkdtemp(prefix=f"{name}-{order.conditions.seed}-", dir=episodes))
-    with _home(episodes / order.shared_home if order.shared_home else folder):
+    with using_home(episodes / order.shared_home if order.shared_home else folder):
         try:
             return asyncio.run(_try(order, structs.replace(order.conditions, folder=folder)))
         except DeviceError as error:
@@ -155,15 +155,3 @@ def _read_journal(folder: Path) -> tuple[int, bool]:
                 case Ended() as ended:
                     outage = ended.outage
     return fixed, outage
-
-
-@contextmanager
-def _home(folder: Path) -> Iterator[None]:
-    """A process runs one episode at a time."""
-    before = os.environ.get("LONGTAP_HOME")
-    os.environ["LONGTAP_HOME"] = str(folder)
-    try:
-        yield
-    finally:
-        os.environ.pop("LONGTAP_HOME")
-        os.environ.update({} if before is None else {"LONGTAP_HOME": before})
