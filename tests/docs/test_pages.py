@@ -37,7 +37,8 @@ def check_shell(source):
         if starts := [index for index, word in enumerate(words[:-1]) if re.fullmatch(r"(.*bin/)?longtap", word)]:
             words, command = words[starts[-1] + 1 :], typer.main.get_command(app)
             while words and hasattr(command, "commands") and not words[0].startswith("-"):
-                command = command.commands[words.pop(0)]
+                command = command.get_command(None, words.pop(0))
+                assert command, line
             known = {name for option in command.params for name in (*option.opts, *option.secondary_opts)}
             assert {word.partition("=")[0] for word in words if word.startswith("--")} <= {*known, "--help"}, line
 

@@ -35,7 +35,7 @@ def frame_of(request):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_predictions_are_scored_in_order_and_unreadable_ones_count(evaluate, spots, tmp_path, encoding):
-    lines = '{"point": [40, 60]}\r\n{"point": null}\r\n\r\n{"point": [10.5, "20"]}\r\n{"point": [1,\r\n'
+    lines = '{"point": [40, 60], "score": NaN}\r\n{"point": null}\r\n\r\n{"point": [10.5, "20"]}\r\n{"point": [1,\r\n'
     (file := tmp_path / "guesses.jsonl").write_bytes(lines.encode(encoding))
     spots.write_bytes(spots.read_text().encode(encoding))
     result = evaluate("screenspot", spots, "--predictions", file)

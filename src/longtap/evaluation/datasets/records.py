@@ -38,7 +38,9 @@ def opened(path: Path) -> Iterator[BufferedReader]:
         with path.open("rb") as file:
             yield cast(BufferedReader, gzip.GzipFile(fileobj=file)) if file.peek(2)[:2] == b"\x1f\x8b" else file
     except ijson.JSONError as error:
-        raise InputError(f"{path} is not valid JSON: {str(error).splitlines()[0]}") from error
+        cause, _, place = str(error).partition("\n")
+        near = " ".join(place.partition("\n")[0].split())
+        raise InputError(f"{path} is not valid JSON: {cause}{near and f' Near: {near}'}") from error
     except UnicodeError as error:
         raise InputError(f"{path} is not valid JSON: it is not Unicode text. Save it as UTF-8.") from error
     except (OSError, EOFError, ValueError, zlib.error) as error:

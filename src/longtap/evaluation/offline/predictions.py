@@ -1,6 +1,7 @@
 """Reads a file of predictions, and pairs them with the steps that they are for."""
 
 import io
+import json
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -69,8 +70,9 @@ def _records(path: Path) -> Iterator[Any]:
             return
         for line in io.TextIOWrapper(file, encoding_of(file), errors="replace"):
             try:
-                yield from [msgspec.json.decode(line)] if line.strip() else []
-            except (msgspec.DecodeError, RecursionError):
+                # The standard decoder takes the NaN that Python writes, which may stand in a field of no concern here.
+                yield from [json.loads(line)] if line.strip() else []
+            except (ValueError, RecursionError):
                 yield None
 
 
