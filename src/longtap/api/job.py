@@ -72,14 +72,6 @@ async def using_model(model: str | Model | None, base_url: str | None) -> AsyncI
 
 
 @asynccontextmanager
-async def _grounding(session: Session) -> AsyncIterator[None]:
-    async with using_model(session.settings.grounder, session.settings.grounder_url) as model:
-        if model:
-            session.ground_with(model)
-        yield
-
-
-@asynccontextmanager
 async def _summarizing(session: Session) -> AsyncIterator[None]:
     async with using_model(session.settings.summarizer, session.settings.summarizer_url) as model:
         summarizer = model and session.summarize_with(model)
@@ -127,11 +119,16 @@ class Job:
         permissions = Permissions(self.given, self.task, setup.allow, journal.secrets, journal.folder / "downloads")
         place = Workplace(journal.folder, journal.secrets, location, permissions.sites)
         try:
-            async with open_device(device, place) as opened:
+            async with (
+                using_model(setup.settings.grounder, setup.settings.grounder_url) as grounder,
+                open_device(device, place) as opened,
+            ):
                 self.session = Session(journal, opened, model, setup.settings, self.task, self.today, permissions)
                 self.session.person = self.person
                 self.session.offer(self.functions)
-                async with _grounding(self.session), _summarizing(self.session), learning(self.session):
+                if grounder:
+                    self.session.ground_with(grounder)
+                async with _summarizing(self.session), learning(self.session):
                     await self.session.stage.look()
                     ended = self._with_failures(await work(Runner(self.session, stop or asyncio.Event())))
                 journal.add(ended)

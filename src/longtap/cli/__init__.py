@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` answers at once."""
 
+import io
 import sys
 
 import typer
@@ -37,6 +38,9 @@ app.add_typer(evaluating.app, name="eval")
 
 
 def main() -> None:
+    # A screen's text is in any script, and a pipe on Windows would take only the local one.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="longtap")
     except LongtapError as error:
