@@ -13,9 +13,10 @@ from tests.support.shop import cli
 XML = dump(window(button("Café 保存", 10, 20)))
 
 
-def test_a_dump_is_listed_as_json_whatever_the_locale(tmp_path, monkeypatch):
+def test_a_dump_is_listed_whatever_the_locale(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     (tmp_path / "dump.xml").write_text(XML)
+    assert cli("look", "--file", tmp_path / "dump.xml").stdout == 'app\n[1] button "Café 保存"\n'
     (element,) = json.loads(cli("look", "--file", tmp_path / "dump.xml", "--json").stdout)["elements"]
     assert (element["role"], element["label"], element["box"]) == ("button", "Café 保存", [10, 20, 90, 60])
 
