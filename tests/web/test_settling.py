@@ -29,11 +29,11 @@ async def test_a_page_that_never_rests_is_reported(visit):
 async def test_harmless_needs_evidence(visit):
     user = await visit("effects")
     harmless = []
-    for label in ("Unfold", "Fetch", "Store", "Cookie", "Later", "Link", "Scripted link"):
+    for label in ("Unfold", "Fetch", "Store", "Cookie", "Later", "Link", "Scripted link", "Go", "Save and go"):
         assert (await user.do("home")).harmless
         if (await user.do("tap", label)).harmless:
             harmless.append(label)
-    assert harmless == ["Unfold", "Link"]
+    assert harmless == ["Unfold", "Link", "Go"]
     assert (await user.do("type", "Card", "1")).harmless
     assert not (await user.do("tap", "Pay")).harmless
 

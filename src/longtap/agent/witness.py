@@ -77,7 +77,7 @@ class WayOn(Struct, frozen=True):
         if (absent := self.if_shown) is None:
             return True
         page, text = await session.stage.whole(), absent.check.text or ""
-        is_same_page = (_path(page.location), page_name(page)) == (_path(absent.location), absent.page)
+        is_same_page = _identity(page.location, page_name(page)) == _identity(absent.location, absent.page)
         lines = (found.line.replace(text, " ").lower() for found in sightings(page, text, absent.check.near))
         return is_same_page and any(not COMPLAINT.search(line) for line in lines)
 
@@ -131,9 +131,9 @@ def _verb(step: Step) -> str:
     return step.statement.verb if isinstance(step.statement, Command) else ""
 
 
-def _path(location: str) -> str:
-    """The practice phone has another port each time."""
-    return location.partition("://")[2].partition("/")[2] if "://" in location else location
+def _identity(location: str, name: str) -> tuple[str, str]:
+    """A heading may count its rows, and the practice phone has another port each time."""
+    return re.sub(r"^(https?://[^/]*):\d+", r"\1", location), re.sub(r"\d+", "", name)
 
 
 def _squeezed(text: str) -> str:

@@ -11,6 +11,7 @@ from urllib.parse import urljoin, urlsplit
 from msgspec import Struct, field, json, structs
 
 from longtap.api.lending import Lender, OwnPage, is_from_playwright
+from longtap.api.screen_files import MOST_PIXELS
 from longtap.core.device import Device
 from longtap.core.errors import DeviceError, InputError, StorageError
 from longtap.core.secrets import Secrets
@@ -52,6 +53,8 @@ class Web(Struct, frozen=True, tag=True, omit_defaults=True):
     def __post_init__(self) -> None:
         if self.profile is not None and not re.fullmatch(r"\w[\w.-]{0,63}", self.profile):
             raise InputError(f'A profile is a name of letters, digits, "-" and "_", and "{self.profile}" is not.')
+        if min(self.viewport) < 1 or self.viewport[0] * self.viewport[1] > MOST_PIXELS:
+            raise InputError(f"The viewport is over the limit of {MOST_PIXELS // 10**6} million pixels, or empty.")
         if self.profile and self.cdp:
             raise InputError("A running browser has its own profile: give --profile or --cdp, not both.")
 

@@ -89,8 +89,10 @@ def judge(action: Action, report: Report, requests: list[Request], wrote: bool) 
     if action.kind in ("open", "home", "back"):
         harmless = fetched
     elif requests:
-        link = action.element.effect if action.element and action.kind == "tap" else ""
-        harmless = fetched and report.inert and requests[0] in documents and requests[0].url == link.partition("#")[0]
+        link = action.element.effect if action.element else ""
+        # A query that is not a link's own may be a form's data.
+        is_plain = requests[0].url == link.partition("#")[0] or "?" not in requests[0].url
+        harmless = fetched and report.inert and action.kind == "tap" and requests[0] in documents and is_plain
     else:
         harmless = fetched and report.inert and report.asleep
     quiet = not wrote and not documents and report.inert

@@ -111,7 +111,15 @@
     return Reflect.apply(send, self, args);
   });
 
-  const noteWrite = () => (action.wrote = true);
+  const noteWrite = () => {
+    if (action.wrote) return;
+    action.wrote = true;
+    // The browser reports a change to storage even if this document is gone before it can be asked.
+    try {
+      sessionStorage.setItem("longtap:wrote", "");
+      sessionStorage.removeItem("longtap:wrote");
+    } catch {}
+  };
   const WRITERS = {
     WebSocket: ["send"],
     RTCDataChannel: ["send"],
