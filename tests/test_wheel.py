@@ -36,7 +36,10 @@ def test_the_wheel_holds_the_whole_package_and_nothing_else(unpacked):
     ("origin", "command"),
     [
         ({"url": "file:///x/longtap.whl", "archive_info": {}}, '"longtap[mcp] @ file:///x/longtap.whl"'),
-        ({"url": "file:///x", "vcs_info": {"vcs": "git", "commit_id": "1f"}}, '"longtap[mcp] @ git+file:///x@1f"'),
+        (
+            {"url": "file:///x", "vcs_info": {"vcs": "git", "commit_id": "1f"}},
+            '"longtap[mcp] @ git+file://localhost/x@1f"',
+        ),
         ({"url": "file:///x", "dir_info": {}}, '".[mcp]"'),
     ],
 )

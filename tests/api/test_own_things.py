@@ -41,6 +41,12 @@ async def test_a_page_keeps_its_login_and_stays_the_callers(page, shop, site, ho
     assert await page.evaluate("confirm('Sure?')") is False
 
 
+async def test_a_page_is_kept_to_its_site_during_the_run(page, site):
+    await page.set_content(f"<a href={site.url}>Offer</a>")
+    result = await longtap.arun(longtap.parse('tap "Offer"'), device=page)
+    assert (result.status, site.received) == ("failed", [])
+
+
 async def test_a_run_on_a_page_resumes_where_it_stood(page, shop):
     program = longtap.parse(ADD_CUSTOMERS.replace('open "/new"', 'tap "Add"'))
     settings = longtap.Settings(longtap.Limits(actions=1))

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import longtap
+from longtap.tables import read_data
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 COMMANDS = re.findall(r"^(?:longtap|python) .*", (EXAMPLES / "README.md").read_text("utf-8"), re.MULTILINE)
@@ -60,12 +61,12 @@ def test_deactivate_users(run_example, django_admin):
     assert django_admin.query("SELECT username FROM auth_user WHERE NOT is_active") == [{"username": "ana"}]
 
 
-def test_export_users(run_example, django_admin):
+def test_export_users(run_example, django_admin, tmp_path):
     users = [{"username": f"user{number:03}", "email": f"{number}@example.com"} for number in range(105)]
     for user in users:
         django_admin.query(INSERT, list(user.values()))
     run_example("export-users.steps", django_admin)
-    assert longtap.resume(secrets={"PASSWORD": django_admin.password}).answer[1:] == users
+    assert read_data(tmp_path / "examples/everyone.csv")[1:] == users
 
 
 def test_audit_users(run_example, django_admin):

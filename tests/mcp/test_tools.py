@@ -70,6 +70,23 @@ async def test_the_caller_is_the_model(serve, shop):
     assert (outcome["status"], outcome["run"], shop.saved) == ("done", first["run"], people(2))
 
 
+async def test_failed_items_are_set_aside_and_a_question_waits_for_its_answer(serve):
+    program = """ask "Which name?" -> name
+for each app in apps:
+    open "Contacts"
+    if {app == "bad"}:
+        fail "no such app"
+answer {name}"""
+    async with serve(device=longtap.Sandbox()) as call:
+        asked = await call("run", program=program, variables={"apps": ["bad", "good"]}, keep_going=True)
+        assert asked["status"] == "paused" and "Which name?" in asked["reason"]
+        ended = await call("resume", answer="Ana")
+        assert (ended["status"], ended["answer"]) == ("partly_done", "Ana")
+        assert [item["value"] for item in ended["items_not_done"]] == ["bad"]
+        again = await call("resume", failed=True)
+        assert again["actions"] > ended["actions"] and "no such app" in again["items_not_done"][0]["reason"]
+
+
 async def test_with_a_model_of_its_own_the_server_asks_that(serve, shop, stand_in):
     async with serve(**stand_in(ADD_ONE).options) as call:
         assert (await call("run", program=IN_WORDS, data={"people": people(1)}))["status"] == "done"

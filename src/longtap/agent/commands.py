@@ -42,7 +42,8 @@ async def carry_out(session: Session, command: Command[str], shown: Screen | Non
         await session.stage.current()
         if lost := session.watch.take_lost_form():
             raise StepError(lost)
-    return await (session.grounder.perform if session.grounder else perform)(session.stage, command, shown)
+    value = await (session.grounder.perform if session.grounder else perform)(session.stage, command, shown)
+    return session.secrets.hide(value) if session.settings.hide_reads else value
 
 
 async def _hand_over(session: Session, question: str) -> str:

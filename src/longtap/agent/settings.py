@@ -59,6 +59,8 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     limits: Limits = Limits()
     keep_going: bool = False
     """Whether a failed item is set aside, so that the run goes on with the next."""
+    hide_reads: bool = False
+    """Whether what a step reads has `{NAME}` for each secret. A program that is not the user's could cut one up."""
     vision: bool = True
     """Whether the model is sent screenshots."""
     patience: float = 5.0

@@ -23,7 +23,7 @@ from longtap.tables import decode_text, read_data
 
 Task: TypeAlias = str | os.PathLike[str] | Program
 Data: TypeAlias = Mapping[str, object]
-SecretsGiven: TypeAlias = Iterable[str] | Mapping[str, str]
+SecretsGiven: TypeAlias = Iterable[str] | Mapping[str, str] | Secrets
 
 LARGEST_PROGRAM_FILE = 4_000_000
 LONGEST_TASK = 50_000
@@ -78,6 +78,8 @@ def _read_table(source: object) -> object:
 
 def read_secrets(given: SecretsGiven, earlier: Mapping[str, list[str]] | None = None) -> Secrets:
     """Names are read from the environment. `NAME@PLACE` also gives the site or app, which adds to `earlier` ones."""
+    if isinstance(given, Secrets):
+        return given
     values, places = {}, {name: list(named) for name, named in (earlier or {}).items()}
     for index, entry in enumerate([given] if isinstance(given, str) else given):
         name, _, place = entry.partition("@")

@@ -18,6 +18,10 @@ class Lender(ABC):
     def today(self) -> date:
         return date.today()
 
+    def relocate(self, location: str) -> str:
+        """Where an address that an earlier opening showed is now."""
+        return location
+
     @abstractmethod
     def open(self, place: "Workplace") -> AbstractAsyncContextManager[Device]: ...
 

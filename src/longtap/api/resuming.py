@@ -14,10 +14,11 @@ from longtap.api.answers import AnswerType
 from longtap.api.asking import Ask, Person
 from longtap.api.blocking import blocking
 from longtap.api.defaults import choose_model, with_default_limits
-from longtap.api.devices import DeviceGiven, DeviceSpec, Sandbox, Web, device_of
+from longtap.api.devices import AnyDevice, DeviceGiven, DeviceSpec, Sandbox, Web, device_of
 from longtap.api.functions import FunctionsGiven, read_functions, require_plain
 from longtap.api.inputs import SecretsGiven, read_allowed, read_secrets, require_no_model
 from longtap.api.job import Job, OnEvent, Setup, using_model
+from longtap.api.lending import Lender
 from longtap.api.output import OutputPath
 from longtap.api.planning import start
 from longtap.api.results import Answer, Result
@@ -102,7 +103,7 @@ async def aresume(
             return typed.hold(job.result(variables, setup.output, parse(restart.source)))
         if missing := set(stored.functions) - set(callables):
             raise InputError(f"Pass this run's functions to longtap.resume again: {', '.join(sorted(missing))}.")
-        way = _way_on(restart, verdict, begun.today, setup.device, set(items) if retrying else None)
+        way = _way_on(restart, verdict, begun.today, device, set(items) if retrying else None)
 
         async with using_model(model, base_url) as opened:
             if opened is None and way:
@@ -122,7 +123,7 @@ async def aresume(
 
 
 def _way_on(
-    restart: Restart, verdict: Verdict, today: date, device: DeviceSpec | None, retried: set[int] | None
+    restart: Restart, verdict: Verdict, today: date, device: AnyDevice, retried: set[int] | None
 ) -> GoingOn | TryingAgain | None:
     """None if the run stopped before its first step."""
     if not restart.source:
@@ -131,7 +132,7 @@ def _way_on(
         return GoingOn(restart, verdict, today)
     if not (restart.latest.cursor and restart.latest.cursor.finished):
         raise InputError("The run has not reached its end. Finish it with `longtap resume`, then try the failed items.")
-    return TryingAgain(restart, verdict, retried, device.relocate if isinstance(device, Sandbox) else str)
+    return TryingAgain(restart, verdict, retried, device.relocate if isinstance(device, Sandbox | Lender) else str)
 
 
 def last_begun(run: str | None) -> tuple[Begun, Setup]:

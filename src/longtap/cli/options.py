@@ -1,13 +1,14 @@
 """The options that several commands share, and how their text becomes API arguments."""
 
 import re
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from longtap.core.errors import InputError
 
 if TYPE_CHECKING:
+    from longtap import Limits
     from longtap.api.devices import DeviceSpec
 
 RunId = Annotated[str | None, Argument(metavar="[RUN]", help="A run's id, or a part of it. Default: the latest.")]
@@ -118,6 +119,14 @@ def pairs(option: str, given: list[str] | None) -> dict[str, str]:
             raise InputError(f"{option} gives {name} twice.")
         found[name] = value
     return found
+
+
+def limits(*given: float | None) -> "Limits":
+    """In the order of the fields."""
+    from longtap import Limits
+
+    named: dict[str, Any] = dict(zip(Limits.__struct_fields__, given, strict=True))
+    return Limits(**{name: most for name, most in named.items() if most is not None})
 
 
 def server_of(helper: str | None, url: str | None, model: str | None, base_url: str | None) -> str | None:

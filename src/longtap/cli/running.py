@@ -1,15 +1,12 @@
 """The commands that act: run, resume and demo."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import Annotated, Any, cast
 
 from typer import Argument, Option
 
 from longtap.cli import options as o
 from longtap.cli.terminal import say
-
-if TYPE_CHECKING:
-    from longtap import Limits
 
 
 def run(
@@ -58,7 +55,7 @@ def run(
     device = o.required(o.chosen_device(web, android, sandbox, show, profile, cdp, viewport))
     device = o.seeded(device, seed, faults)
     settings = longtap.Settings(
-        _limits(max_actions, max_calls, max_tokens, max_minutes, max_passes, max_failures),
+        o.limits(max_actions, max_calls, max_tokens, max_minutes, max_passes, max_failures),
         keep_going=keep_going,
         vision=not no_vision,
         history=cast(Any, history),
@@ -129,7 +126,7 @@ def resume(
     stored = setup.settings
     settings = structs.replace(
         stored,
-        limits=_limits(max_actions, max_calls, max_tokens, max_minutes, max_passes, max_failures),
+        limits=o.limits(max_actions, max_calls, max_tokens, max_minutes, max_passes, max_failures),
         vision=stored.vision and not no_vision,
         keep_going=stored.keep_going or keep_going,
     )
@@ -188,14 +185,6 @@ def demo(show: o.Show = False, as_json: o.Json = False) -> None:
         else:
             say("The phone's stored state was checked, and is right.")
     finish(result, as_json)
-
-
-def _limits(*given: float | None) -> "Limits":
-    """In the order of the fields."""
-    from longtap import Limits
-
-    named: dict[str, Any] = dict(zip(Limits.__struct_fields__, given, strict=True))
-    return Limits(**{name: most for name, most in named.items() if most is not None})
 
 
 def _has_keyboard() -> bool:

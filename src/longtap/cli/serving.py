@@ -26,6 +26,11 @@ def mcp(
     base_url: o.BaseUrl = None,
     no_vision: o.NoVision = False,
     max_actions: o.MaxActions = None,
+    max_calls: o.MaxCalls = None,
+    max_tokens: o.MaxTokens = None,
+    max_minutes: o.MaxMinutes = None,
+    max_passes: o.MaxPasses = None,
+    max_failures: o.MaxFailures = None,
     show: o.Show = False,
     profile: o.Profile = None,
     cdp: o.Cdp = None,
@@ -36,11 +41,12 @@ def mcp(
         raise MissingExtraError("The MCP server", "mcp")
     import longtap
     from longtap.api.defaults import choose_model
-    from longtap.api.inputs import read_allowed, read_secrets
+    from longtap.api.inputs import read_secrets
     from longtap.mcp.access import Access
     from longtap.mcp.server import create_server
 
     device = o.required(o.chosen_device(web, android, sandbox, show, profile, cdp, viewport))
-    settings = longtap.Settings(longtap.Limits(max_actions), vision=not no_vision)
-    secrets, allowed = read_secrets(secret or ()), read_allowed(allow or ())
+    limits = o.limits(max_actions, max_calls, max_tokens, max_minutes, max_passes, max_failures)
+    settings = longtap.Settings(limits, vision=not no_vision)
+    secrets, allowed = read_secrets(secret or ()), tuple(allow or ())
     create_server(Access(device, secrets, files, *choose_model(model, base_url), settings, allowed)).run()

@@ -23,7 +23,9 @@ def _how_to_install(extra: str) -> str:
 
     origin = json.loads(distribution("longtap").read_text("direct_url.json") or "{}")
     if vcs := origin.get("vcs_info"):
-        return f'Run: pip install "longtap[{extra}] @ {vcs["vcs"]}+{origin["url"]}@{vcs["commit_id"]}"'
+        # Older pips take no address without a host here.
+        url = origin["url"].replace("file:///", "file://localhost/")
+        return f'Run: pip install "longtap[{extra}] @ {vcs["vcs"]}+{url}@{vcs["commit_id"]}"'
     if "archive_info" in origin:
         return f'Run: pip install "longtap[{extra}] @ {origin["url"]}"'
     return f'In a clone of longtap, run: pip install ".[{extra}]"'

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from mcp.types import ContentBlock
+from msgspec import structs
 
 from longtap.agent.runner import item_name
 from longtap.api.results import Result, stored_result
-from longtap.api.resuming import aresume
+from longtap.api.resuming import aresume, last_begun
 from longtap.api.running import arun
 from longtap.core.errors import InputError
 from longtap.core.listing import clip, page_name
@@ -41,15 +42,17 @@ class Desk:
             screen = frame
         else:
             raise InputError("The run is still opening the device. Look again in a moment.")
-        heading = content.record(app=screen.app, location=screen.location, secrets=list(self._access.secrets.values))
+        access = self._access
+        files = access.folder and str(access.folder.resolve())
+        heading = content.record(app=screen.app, location=screen.location, secrets=access.secrets.places, files=files)
         return [heading, *content.screen_blocks(screen, screenshot)]
 
-    async def run(self, source: str, data: dict[str, Any], variables: dict[str, Any]) -> None:
+    async def run(self, source: str, data: dict[str, Any], variables: dict[str, Any], keep_going: bool) -> None:
         await self._require_idle()
         program = self._access.program(source)
         tables = {name: self._access.file(rows) if isinstance(rows, str) else rows for name, rows in data.items()}
         self._given = {*data, *variables}
-        self._start(lambda **shared: arun(program, data=tables, variables=variables, **shared))
+        self._start(lambda **shared: arun(program, data=tables, variables=variables, **shared), keep_going)
 
     async def resume(self, run: str | None, **choices: Any) -> None:
         errand = await self._current()
@@ -59,7 +62,8 @@ class Desk:
             return
         await self._require_idle()
         folder = self._bench.find_run(run)
-        self._start(lambda **shared: aresume(folder.name, **choices, **shared))
+        stored = last_begun(folder.name)[1].settings
+        self._start(lambda **shared: aresume(folder.name, **choices, **shared), stored.keep_going)
 
     async def reply(self, turn: int, text: str) -> None:
         if (errand := await self._current()) is None:
@@ -114,16 +118,16 @@ class Desk:
         if await self._is_running():
             raise InputError("A run has the device. `resume` shows where it stands, and `stop` pauses it.")
 
-    def _start(self, begin: Callable[..., Coroutine[Any, Any, Result]]) -> None:
+    def _start(self, begin: Callable[..., Coroutine[Any, Any, Result]], keep_going: bool) -> None:
         access = self._access
         self._errand = Errand(
             lambda errand: begin(
                 device=self._bench,
                 model=access.model or errand.caller,
                 base_url=access.base_url,
-                secrets=access.placed_secrets,
+                secrets=access.secrets,
                 allow=access.allowed,
-                settings=access.settings,
+                settings=structs.replace(access.settings, keep_going=keep_going, hide_reads=True),
                 on_event=errand.absorb,
                 stop=errand.stop,
             )

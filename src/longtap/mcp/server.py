@@ -42,7 +42,7 @@ class Tools:
         self._desk = desk
 
     async def look(self, screenshot: bool = False) -> Blocks:
-        """List the controls and text on the screen now, and the names of the secrets that steps may type."""
+        """List the controls and text on the screen now, the secrets that steps may type, and the folder of files."""
         return await self._desk.look(screenshot)
 
     async def run(
@@ -51,6 +51,7 @@ class Tools:
         program: Program,
         data: Tables = None,
         variables: dict[str, Any] | None = None,
+        keep_going: Annotated[bool, Field(description="Set a failed item aside, and go on with the next.")] = False,
         wait: Wait = USUAL_WAIT,
     ) -> Blocks:
         """Run one step, a few, or a whole program, starting on the screen as it is.
@@ -58,7 +59,7 @@ class Tools:
         The status is done, partly_done, failed or paused, with the last screen; or running; or turn, when a step in
         plain words or a step that failed needs you as its model. Answer a turn with `reply`.
         """
-        await self._desk.run(program, data or {}, variables or {})
+        await self._desk.run(program, data or {}, variables or {}, keep_going)
         return await self._desk.follow(wait, context.report_progress)
 
     async def reply(self, context: Context, turn: int, text: str, wait: Wait = USUAL_WAIT) -> Blocks:
@@ -67,14 +68,21 @@ class Tools:
         return await self._desk.follow(wait, context.report_progress)
 
     async def resume(
-        self, context: Context, run: RunId = None, redo: bool = False, skip: bool = False, wait: Wait = USUAL_WAIT
+        self,
+        context: Context,
+        run: RunId = None,
+        redo: bool = False,
+        skip: bool = False,
+        failed: Annotated[bool, Field(description="Try the items that keep_going set aside.")] = False,
+        answer: Annotated[str | None, Field(description="The user's reply to a waiting ask step.")] = None,
+        wait: Wait = USUAL_WAIT,
     ) -> Blocks:
         """Wait for a run that is going, show its turn again, or go on with one that paused or failed.
 
         If an unfinished item may already have been submitted, the run stays paused. Check in the app, then give
         `redo` to do that item again or `skip` to go on without it.
         """
-        await self._desk.resume(run, redo=redo, skip=skip)
+        await self._desk.resume(run, redo=redo, skip=skip, failed=failed, answer=answer)
         return await self._desk.follow(wait, context.report_progress)
 
     async def stop(self) -> Blocks:

@@ -6,37 +6,20 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import date
 from pathlib import Path
-from typing import cast
 
 import msgspec
 
-from longtap.api.devices import LOGIN_FILE, Workplace
+from longtap.agent.masking import Masked
+from longtap.api.devices import LOGIN_FILE, Sandbox, Workplace
 from longtap.api.lending import Lender
 from longtap.api.results import run_info
-from longtap.core.action import Action, Effect
 from longtap.core.device import Device
-from longtap.core.errors import DeviceError, InputError, StepError
+from longtap.core.errors import DeviceError, InputError
 from longtap.core.screen import Screen
-from longtap.core.sites import Sites
+from longtap.devices.ocr import ReadingDevice
 from longtap.journal.home import home_folder, run_folders
 from longtap.journal.redaction import redact
-from longtap.mcp.access import Access
-
-
-class _WithFilesConfined:
-    def __init__(self, device: Device, access: Access) -> None:
-        self._device, self._access = device, access
-
-    def __getattr__(self, name: str) -> object:
-        return getattr(self._device, name)
-
-    async def act(self, action: Action) -> Effect:
-        if action.kind == "upload":
-            try:
-                action = msgspec.structs.replace(action, text=str(self._access.file(action.text)))
-            except InputError as error:
-                raise StepError(str(error)) from None
-        return await self._device.act(action)
+from longtap.mcp.access import Access, Confined
 
 
 class Workbench(Lender):
@@ -56,16 +39,20 @@ class Workbench(Lender):
     def today(self) -> date:
         return self._access.device.today()
 
+    def relocate(self, location: str) -> str:
+        return Sandbox.relocate(location) if isinstance(self._access.device, Sandbox) else location
+
     @asynccontextmanager
     async def open(self, place: Workplace) -> AsyncIterator[Device]:
         (place.folder / self._mark).touch(0o600)
         self.borrower = place.folder
         async with self._holding(place.location) as device:
-            yield cast(Device, _WithFilesConfined(device, self._access))
+            yield device
 
     async def look(self) -> Screen:
+        secrets = self._access.secrets
         async with self._holding() as device:
-            return redact(await device.observe(), self._access.secrets)
+            return redact(await Masked(ReadingDevice(device), secrets).observe(), secrets)
 
     def find_run(self, run: str | None) -> Path:
         """The user's other runs are none of the calling agent's business."""
@@ -90,8 +77,9 @@ class Workbench(Lender):
                 await self._release()
             try:
                 if self._device is None:
-                    place = Workplace(self.folder, self._access.secrets, location, Sites(self._access.allow))
-                    self._device = await self._resources.enter_async_context(self._access.device.open(place))
+                    place = Workplace(self.folder, self._access.secrets, location, self._access.sites())
+                    opened = await self._resources.enter_async_context(self._access.device.open(place))
+                    self._device = Confined(opened, self._access, place.sites)
                 yield self._device
             except DeviceError:
                 await self._release()
