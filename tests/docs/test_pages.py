@@ -56,6 +56,7 @@ def check_python(source):
 CHECKS = {
     "steps": check_program,
     "sh": check_shell,
+    "console": lambda source: check_shell("\n".join(re.findall(r"(?m)^\$ (.*)", source))),
     "python": check_python,
     "json": json.loads,
     "toml": tomllib.loads,
@@ -66,7 +67,7 @@ def blocks_of(page):
     text = page.read_text("utf-8")
     for fence in FENCE.finditer(text):
         source = re.sub(f"^{fence[1]}", "", fence[3], flags=re.MULTILINE)
-        language = fence[2] or ("sh" if re.match(r"(longtap|python|pip|bash) ", source) else "steps")
+        language = fence[2] or ("sh" if re.search(r"(?m)^(longtap|python|pip|bash) ", source) else "steps")
         yield text.count("\n", 0, fence.start()) + 1, language, source
 
 

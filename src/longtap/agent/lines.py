@@ -54,10 +54,15 @@ class Lines:
             return Line(step.source, error=hide(str(error)))
         return Line(step.source, "" if value is None else quoted(show(value), LONGEST_OUTCOME))
 
+    def require_allowed(self, step: Step) -> None:
+        """Call this before any of the line's expressions is evaluated."""
+        secrets, functions = self.session.secrets, self.session.scope.functions
+        if misuse := secret_misuse(step, secrets) or function_misuse(step, self.goal.step, functions):
+            raise StepError(misuse)
+
     async def _run(self, step: Step, shown: Screen | None) -> Value:
         session, scope = self.session, self.session.scope
-        if misuse := secret_misuse(step, session.secrets) or function_misuse(step, self.goal.step, scope.functions):
-            raise StepError(misuse)
+        self.require_allowed(step)
         match step.statement:
             case Assign(name=name) as assign:
                 self._allow_write(name)

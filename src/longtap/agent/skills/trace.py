@@ -63,6 +63,7 @@ class Trace:
         visible, last, command = scope.visible(), stage.last, None
         scratch = dict(scalars({name: visible[name] for name in self.session.scratch if name in visible}))
         with suppress(StepError):
+            self.lines.require_allowed(step)
             command = scope.bind(step.statement) if isinstance(step.statement, Command) else None
         line = await self.lines.run(step, shown)
         if line.error is None:
