@@ -79,7 +79,8 @@ async def test_a_dark_theme_is_not_taken_for_a_secure_window(app):
     assert (await run.stage.look()).image
 
 
-async def test_taps_land_on_a_half_size_image_and_after_the_phone_turns(app):
+async def test_taps_land_on_a_half_size_image_and_after_the_phone_turns(app, monkeypatch):
+    monkeypatch.setattr(watching, "JUST_NOW", 0)
     run = await app("""<button style="position: fixed; right: 9px; bottom: 9px" onclick="textContent++">0</button>""")
     upright = await run.stage.look()
     assert Image.open(io.BytesIO(upright.image)).size == (upright.size[0] // 2, upright.size[1] // 2)

@@ -91,6 +91,9 @@ class Automator:
     async def waitForWindowUpdate(self, package, timeout):
         return await self.display.next_change(timeout)
 
+    async def wakeUp(self):
+        """The stand-in never sleeps."""
+
     async def getLastToast(self):
         return self.display.toast
 

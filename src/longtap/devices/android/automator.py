@@ -50,6 +50,7 @@ class Automator:
     async def connect(cls, serial: str) -> Self:
         link = cls(await asyncio.to_thread(attach, serial))
         link._server = await link._do(partial(uiautomator2.connect, link._phone))
+        await link._ask("wakeUp")
         return link
 
     async def close(self) -> None:
@@ -140,7 +141,7 @@ class Automator:
         return await self._send(method, *parameters)
 
     async def _send(self, method: str, *parameters: object) -> Any:
-        return await self._do(partial(self._server.jsonrpc_call, method, parameters))
+        return await self._do(partial(self._server.jsonrpc_call, method, parameters or {}))
 
     async def _do(self, work: Callable[[], T]) -> T:
         try:

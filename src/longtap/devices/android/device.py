@@ -96,8 +96,8 @@ class AndroidDevice:
             found = follow(given, now, element) if element in given.elements else None
         if found is None or (action.point and found.box != element.box):
             raise StepError(f"The {name_element(element)} is no longer on the screen.")
-        if found.place != "visible":
-            raise StepError(f"The {name_element(element)} is covered.")
+        if found.place != "visible" or not found.box.area:
+            raise StepError(f"The {name_element(element)} is covered, or is a toast, and cannot be touched.")
         return action.point or found.box.center
 
     async def _scroll(self, action: Action) -> None:

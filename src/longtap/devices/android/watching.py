@@ -24,6 +24,8 @@ SPINNER_LIMIT = 10.0
 CAPTURE_LIMIT = 8.0
 FRESH = 0.3
 """How long a dump is taken to show the screen."""
+JUST_NOW = 0.05
+"""A second dump this soon would be no nearer to the next action than the first."""
 LONGEST_LISTEN = 0.5
 """A new window, or a change between two calls, raises no event that could be waited for."""
 
@@ -70,6 +72,8 @@ class Watcher:
         return await self._readable(with_image=False)
 
     async def changes_within(self, seconds: float) -> bool:
+        if seconds <= 0 and self._xml == self._shown and monotonic() - self._sampled_at < JUST_NOW:
+            return False
         deadline, toast = monotonic() + seconds, self._toast
         while True:
             await self._sample(with_image=False, with_toast=seconds > 0)
