@@ -43,7 +43,7 @@ def reply(request):
         return f"```\n{_plan(task)}\n```" if "short program" in request.system else "lesson: none"
     screen = section(request, "Screen now")
     if "This line failed" in step:
-        lines = _mend(step, screen)
+        lines = _mend(step, screen, section(request, "Your turns so far"))
     elif step.startswith("dismiss"):
         lines = ['tap "OK"', 'expect no "OK"', "done"]
     elif step.startswith("add the contact"):
@@ -63,11 +63,15 @@ def _plan(task):
     return errand + CHORES.format(people=people, asker=re.search(r"question from (.*?) arrives", task)[1])
 
 
-def _mend(step, screen):
+def _mend(step, screen, turns):
     """It can only close a pop-up and try the line again."""
-    if not (label := next((each for each in DECLINING if f'button "{each}"' in screen), None)):
+    line = step.splitlines()[0]
+    closing = [f'tap "{label}"' for label in DECLINING if f'button "{label}"' in screen]
+    if "Look at their result" in turns and "FAILED" not in turns.rpartition("At frame")[2]:
+        return ["done"]
+    if not closing:
         return ['give up "no pop-up is in the way"']
-    return [f'tap "{label}"', *([] if "It is a check" in step else [step.splitlines()[0]]), "done"]
+    return [*closing, *([] if "It is a check" in step else [line]), "done"]
 
 
 def _add_contact(request, step, screen):

@@ -40,6 +40,9 @@ def online(
     grounder_form: o.GrounderForm = None,
     memory: o.Memory = None,
     max_actions: o.MaxActions = None,
+    max_calls: o.MaxCalls = None,
+    max_tokens: o.MaxTokens = None,
+    max_minutes: o.MaxMinutes = None,
     grid: Annotated[bool, Option("--grid", help="Compare every history mode, and each part switched off.")] = False,
     variant: Annotated[
         list[str] | None,
@@ -68,7 +71,7 @@ def online(
     if model or not oracle:
         model, base_url = choose_model(model, base_url)
     settings = longtap.Settings(
-        longtap.Limits(max_actions),
+        longtap.Limits(max_actions, max_calls, max_tokens, max_minutes),
         vision=not no_vision,
         history=cast(Any, history),
         without=cast(Any, tuple(without or ())),

@@ -14,7 +14,7 @@
     startEpisode();
     if (begun) return;
     begun = true;
-    document.getElementById("reward-display").style.display = "none";
+    for (const id of ["reward-display", "click-canvas"]) document.getElementById(id).style.display = "none";
     core.cover_div.textContent = "The task is over";
     core.cover_div.onclick = null;
     core.EPISODE_MAX_TIME = 2 ** 31 - 1;

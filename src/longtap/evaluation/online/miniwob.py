@@ -12,6 +12,7 @@ from threading import Event, Thread
 from typing import Any
 
 from longtap.core.errors import DeviceError, InputError, MissingExtraError
+from longtap.core.sites import Sites
 from longtap.devices.web import WebDevice, WebOptions
 from longtap.evaluation.online.attempt import Attempt, Conditions, Task
 
@@ -33,7 +34,7 @@ async def _attempt(root: Path, page: str, given: Conditions) -> AsyncIterator[At
         raise InputError("MiniWoB++ takes no --faults, --size or --android.")
     with _serving(root, given.seed) as site:
         url = f"http://127.0.0.1:{site.server_port}/miniwob/{page}"
-        device = await WebDevice.launch(WebOptions(url=url, viewport=VIEWPORT, downloads=given.folder))
+        device = await WebDevice.launch(WebOptions(url=url, viewport=VIEWPORT, downloads=given.folder, sites=Sites()))
         try:
             if not await asyncio.to_thread(site.started.wait, SECONDS_TO_START):
                 raise DeviceError(f"The MiniWoB++ page {page} did not start.")

@@ -1,5 +1,6 @@
 """Runs episodes side by side: in processes on this machine, or on a Ray cluster. Outcomes come as they are ready."""
 
+import logging
 import os
 import re
 from collections.abc import Callable, Generator, Sequence
@@ -52,7 +53,7 @@ def _on_ray(orders: Sequence[Order], workers: int, address: str) -> Outcomes:
     import ray
 
     try:
-        ray.init(address, log_to_driver=False, logging_level="error")
+        ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
         remote: Any = ray.remote(max_retries=RETRIES)(try_task)
         yield from _a_few_at_once(lambda order: remote.remote(order).future(), orders, workers)
     except ray.exceptions.RayTaskError as error:
