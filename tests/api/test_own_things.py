@@ -112,9 +112,8 @@ def test_an_async_callback_is_refused(notepad):
         longtap.run(STORE, device=notepad, variables=NOTES, on_event=asyncio.Queue().put)
 
 
-async def test_the_blocking_call_works_inside_a_running_loop(shop):
-    result = longtap.run(longtap.parse(ADD_CUSTOMERS), device=shop.url, data={"people": people(1)})
-    assert (result.status, shop.saved) == ("done", people(1))
+async def test_the_blocking_call_works_inside_a_running_loop(notepad):
+    assert (longtap.run(STORE, device=notepad, variables=NOTES).status, notepad.stored) == ("done", NOTES["notes"])
 
 
 async def test_cancelling_the_task_pauses_the_run(notepad):

@@ -48,10 +48,10 @@ async def test_bad_input_is_an_error_that_names_its_cause(serve, shop):
     assert shop.visits == []
 
 
-async def test_the_caller_is_the_model(serve, shop):
+async def test_the_caller_is_the_model_and_works_out_only_the_first_item(serve, shop):
     async with serve() as call:
-        first = await call("run", program=IN_WORDS, data={"people": people(2)})
-        assert (first["status"], first["at"], len(first.images)) == ("turn", "item 1 of 2", 1)
+        first = await call("run", program=IN_WORDS, data={"people": people(3)})
+        assert (first["status"], first["at"], len(first.images)) == ("turn", "item 1 of 3", 1)
         assert "Reply in this form" in first.text and "add Customer 001 of Town 001" in first.text
         assert "has the device" in (await call("run", program="home"))["error"]
         assert 'link "Add"' in (await call("look")).text
@@ -63,11 +63,8 @@ async def test_the_caller_is_the_model(serve, shop):
         assert again["turn"] == second["turn"] and "Reply in this form" in again.text
 
         assert (await call("stop"))["status"] == "paused"
-        outcome = await call("resume")
-        while outcome["status"] == "turn":
-            assert "# Current step" in outcome.text
-            outcome = await call("reply", turn=outcome["turn"], text=ADD_ONE)
-    assert (outcome["status"], outcome["run"], shop.saved) == ("done", first["run"], people(2))
+        outcome = await call("reply", turn=(await call("resume"))["turn"], text=ADD_ONE)
+    assert (outcome["status"], outcome["run"], shop.saved) == ("done", first["run"], people(3))
 
 
 async def test_failed_items_are_set_aside_and_a_question_waits_for_its_answer(serve):
@@ -87,20 +84,14 @@ answer {name}"""
         assert again["actions"] > ended["actions"] and "no such app" in again["items_not_done"][0]["reason"]
 
 
-async def test_with_a_model_of_its_own_the_server_asks_that(serve, shop, stand_in):
-    async with serve(**stand_in(ADD_ONE).options) as call:
-        assert (await call("run", program=IN_WORDS, data={"people": people(1)}))["status"] == "done"
-    assert shop.saved == people(1)
-
-
-async def test_a_call_can_return_before_its_run_ends(serve, shop):
+async def test_a_call_can_return_before_its_run_ends_with_the_servers_own_model(serve, shop, stand_in):
     may_answer = threading.Event()
     shop.on_save = lambda _: may_answer.wait(60)
-    async with serve() as call:
-        early = await call("run", program=ADD_CUSTOMERS, data={"people": people(2)}, wait=0)
+    async with serve(**stand_in(ADD_ONE).options) as call:
+        early = await call("run", program=IN_WORDS, data={"people": people(1)}, wait=0)
         may_answer.set()
         late = await call("resume")
-    assert (early["status"], late["status"], late["run"], shop.saved) == ("running", "done", early["run"], people(2))
+    assert (early["status"], late["status"], late["run"], shop.saved) == ("running", "done", early["run"], people(1))
 
 
 async def test_over_stdio_a_run_reports_progress_is_cancelled_and_resumes_in_a_new_server(serve_process, shop):
