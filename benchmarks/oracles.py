@@ -14,7 +14,9 @@ from longtap.evaluation.tasks import TASKS
 
 async def run_oracle(task, seed, size, faults, folder):
     trial = task.trial(seed, size if size in task.sizes else None)
-    result = await longtap.arun(longtap.parse(trial.oracle), device=trial.device(folder, faults), variables=trial.data)
+    result = await longtap.arun(
+        longtap.parse(trial.oracle), device=trial.device(folder, faults), model="none", variables=trial.data
+    )
     problems = [*filter(None, [result.reason]), *trial.check_run(result)]
     verdict = f"FAILED {problems[:3]}" if problems else "passed"
     print(f"{task.name:50} seed {seed} {result.actions:4} actions {result.seconds:6.1f} s {verdict}", file=sys.stderr)

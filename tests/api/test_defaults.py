@@ -2,6 +2,7 @@ import pytest
 
 import longtap
 from longtap.api.defaults import choose_model
+from longtap.cli.options import server_of
 
 LOCAL, OTHER = "http://127.0.0.1:1/v1", "http://127.0.0.1:2/v1"
 FILE = f'model = "openai:file"\nbase_url = "{LOCAL}"\n'
@@ -32,6 +33,12 @@ def test_arguments_beat_the_environment_which_beats_the_file(configure, monkeypa
     for name, value in environment.items():
         monkeypatch.setenv(name, value)
     assert choose_model(*given) == chosen
+
+
+def test_a_second_model_is_on_the_default_server_too(configure):
+    configure(FILE)
+    assert server_of("openai:small", None, None, None) == LOCAL
+    assert server_of("anthropic:small", None, None, None) is None
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

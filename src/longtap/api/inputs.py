@@ -32,7 +32,7 @@ LONGEST_TASK = 50_000
 def read_task(task: Task) -> tuple[str, Program | str]:
     """A short name for the job, and its program or its words."""
     if isinstance(task, Program):
-        return "a program", task
+        return task.source.strip().partition("\n")[0][:200], task
     if isinstance(task, os.PathLike) or _looks_like_a_file(task):
         return Path(task).name, read_program(Path(task))
     if not task.strip():

@@ -71,7 +71,7 @@ async def aresume(
     begun, stored = hidden.unseal((begun, stored))
     device = device_of(device) if device else stored.device
     if device is None:
-        raise InputError("This run drove a device that a Python program opened. Pass it to longtap.resume again.")
+        raise InputError("This run borrowed its device. Pass that to longtap.resume again, or resume it over MCP.")
     model, base_url = choose_model(model, base_url) if model else (stored.model, base_url or stored.base_url)
     setup = structs.replace(
         stored,

@@ -131,6 +131,9 @@ def limits(*given: float | None) -> "Limits":
 
 def server_of(helper: str | None, url: str | None, model: str | None, base_url: str | None) -> str | None:
     """A second model of the same provider is on the first one's server, unless it is given its own."""
+    from longtap.api.defaults import choose_model
+
+    model, base_url = choose_model(model, base_url)
     is_same_provider = helper and model and helper.partition(":")[0] == model.partition(":")[0]
     return url or (base_url if is_same_provider else None)
 
