@@ -7,6 +7,7 @@ from longtap.agent.advice import BUDGET
 from longtap.core.model import estimate_tokens
 from longtap.memory.entries import Experience, Rule
 from longtap.memory.store import MemoryStore
+from tests.support.chat_server import is_reflection
 from tests.support.shop import cli, section
 
 STEP = "add the customer Ann to the shop"
@@ -125,3 +126,27 @@ def test_a_damaged_store_does_not_stop_the_job(shop, stand_in, run_steps, home, 
     (home / "memory" / "experience.db").write_text("This is no database. " * 20)
     assert run_steps(STEP, stand_in(SAVE, reflection=REFLECTION), at="/new").status == "done"
     assert "experience.db cannot be read" in caplog.text
+
+
+def test_a_plan_is_offered_where_it_was_written_without_the_other_sites_lesson(shop, stand_in):
+    plan = f'open "http://localhost:{shop.server_port}/new"\n{STEP}\nexpect "Ann"'
+    model = stand_in(plan, SAVE, plan, reflection=REFLECTION)
+    options = {"settings": SETTINGS, "allow": [f"localhost:{shop.server_port}"], **model.options}
+    assert longtap.run("Add Ann as a customer", device=shop.url, **options).reason == ""
+    longtap.plan("Add Bob as a customer", device=shop.url, **model.options)
+    assert STEP in advice(model.requests[-1]) and "The form is at" not in model.requests[-1].text
+    assert "The form is at /new." in [experience.reflection for experience in stored(Experience)]
+
+
+def test_a_model_that_crashes_in_the_reflection_does_not_change_the_result(shop, caplog):
+    class Brittle:
+        name = "brittle"
+
+        async def complete(self, request):
+            if is_reflection(request):
+                raise RuntimeError("out of memory")
+            return longtap.Reply(SAVE)
+
+    result = longtap.run(longtap.parse(STEP), device=f"{shop.url}/new", model=Brittle())
+    assert (result.status, result.reason, len(stored(Experience))) == ("done", "", 1)
+    assert "This run was not reflected on. out of memory" in caplog.text

@@ -14,7 +14,7 @@ from longtap.agent.session import Session
 from longtap.core.listing import clip, quoted
 from longtap.core.model import Request
 from longtap.core.secrets import without_marks
-from longtap.journal.events import Called, Ended, ProgramSet, Saw, StepBegan, StepEnded, Turned
+from longtap.journal.events import Called, Ended, ProgramSet, Saw, Status, StepBegan, StepEnded, Turned
 from longtap.memory.entries import Experience, Memory, Rule, gist
 from longtap.memory.store import MemoryStore
 from longtap.memory.thumbnails import thumbnail
@@ -48,7 +48,7 @@ async def reflect(session: Session, ended: Ended) -> None:
         if succeeded and task:
             learned += _experiences(session, review, task, lesson)
         with MemoryStore() as store, store.changing():
-            _count_outcomes(store, session.adviser.shown, review, succeeded)
+            _count_outcomes(store, session.adviser.shown, review, ended.status)
             for entry in learned:
                 store.add(without_marks(entry))
 
@@ -86,8 +86,8 @@ def _experiences(session: Session, review: Review, task: str, lesson: str) -> li
     return found
 
 
-def _count_outcomes(store: MemoryStore, shown: dict[str, set[int]], review: Review, succeeded: bool) -> None:
-    """A failure counts against what the plan and the failed steps were shown, and not against the other steps'."""
-    blamed = {"", *review.failed_steps}
+def _count_outcomes(store: MemoryStore, shown: dict[str, set[int]], review: Review, status: Status) -> None:
+    """A failure counts against what the failed steps were shown, and what the plan was shown if it ended the run."""
+    succeeded, blamed = status == "done", review.failed_steps | ({""} if status == "failed" else set())
     for number in set[int]().union(*(ids for step, ids in shown.items() if succeeded or step in blamed)):
         store.count_outcome(number, succeeded)

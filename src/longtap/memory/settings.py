@@ -16,7 +16,7 @@ class MemorySettings(Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
     """SE-GA's H: how many of the last transitions a turn is shown. None is as many as the history's budget holds."""
     top: Annotated[int, Meta(ge=1, le=20)] = 3
     """K: the most rules, and the most experiences, that one prompt is offered."""
-    intent_weight: _Share = field(default=0.7, name="lambda")
+    intent_weight: _Share = field(default=0.8, name="lambda")
     """The share of an experience's score that comes from its task. The rest comes from its screen."""
     floor: _Share = 0.5
     """The least similarity between two tasks at which one is offered as help with the other."""
