@@ -1,5 +1,6 @@
 """Runs a suite: each task, on each seed, in each variant."""
 
+import hashlib
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from importlib.util import find_spec
@@ -58,7 +59,9 @@ def run_suite(
 ) -> Report:
     """Each outcome is stored as it comes, so the same call goes on where it was stopped."""
     _require_runnable(plan, is_parallel=workers > 1 or bool(ray))
-    with evaluation_folder(plan, output) as folder:
+    # Outcomes from before a file of tasks was edited are not outcomes of the tasks that it has now.
+    source = None if plan.suite in SUITES else hashlib.sha256(Path(plan.suite).read_bytes()).hexdigest()
+    with evaluation_folder([plan, source], output) as folder:
         orders = {(each.variant, each.task, each.conditions.seed): each for each in plan.orders(folder)}
         known = {each.key: each for each in _stored(folder / OUTCOMES_FILE)}
         write_whole(folder / OUTCOMES_FILE, json.Encoder().encode_lines(known.values()))
