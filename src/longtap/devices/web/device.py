@@ -22,6 +22,7 @@ from longtap.devices.web.fence import Fence
 from longtap.devices.web.options import WebOptions
 from longtap.devices.web.session import SessionReader, add_missing_cookies, read_session, restore_session
 from longtap.devices.web.settling import Report, Settler, judge
+from longtap.devices.web.sweeping import Sweeper
 from longtap.devices.web.tab import BlockedError, Tab
 from longtap.devices.web.tabs import Tabs
 from longtap.devices.web.world import DocumentGoneError, RefusedError, cause_of
@@ -53,6 +54,7 @@ class WebDevice:
         self._downloads = Downloads(options.downloads)
         self._tabs = Tabs(page, self._downloads, borrowed=borrowed)
         self._settler = Settler(self._downloads)
+        self._sweeper = None if borrowed else Sweeper(page)
         self._home = page.url
         self._restored = read_session(options.storage or {})
         self._session = SessionReader(self._restored, self._tabs.visited, whole_context=self._owns_browser)
@@ -198,6 +200,8 @@ class WebDevice:
                 with suppress(RefusedError, DocumentGoneError):
                     typed = await keyboard.typed_text(tab, action)
 
+        if self._sweeper:
+            self._sweeper.count_action()
         self._refused = ""
         tab.activity.begin()
         try:
