@@ -1,15 +1,17 @@
 import io
 import json
 import zlib
+from html import escape
 from pathlib import Path
 from sqlite3 import connect
 from urllib.parse import quote_plus
 
+import pytest
 from PIL import Image
 
 import longtap
 from longtap.journal.log import Journal
-from tests.support.shop import FORM, people
+from tests.support.shop import FORM, cli, people
 
 PASSWORD = 'Tr0ub4dor "&3/é'
 ECHO = """<form action=/echo><label>Password <input name=pw type=password></label><button>Go</button></form>"""
@@ -31,12 +33,15 @@ def test_a_secret_that_a_page_echoes_is_in_nothing_sent_or_stored(shop, stand_in
     model = stand_in(
         'do:\ntype "{PW[0:9]}" into "Password"',
         'do:\ntype "{PW}" into "Password"\ntap "Go"\nread screen -> page\ntap "Nothing {PW}"',
+        'do:\ntap "{page[0:17]}"',
         "do:\ndone",
     )
     result = run_steps("log in with {PW}\nread screen -> page\nanswer {page}", model, secrets={"PW": PASSWORD})
     assert (result.status, result.answer) == ("done", "You said {PW}")
     assert shop.visits[-1] == f"/echo?pw={quote_plus(PASSWORD)}"
     assert "You said {PW}" in model.requests[-1].text
+    assert not [path for path in (home, *home.rglob("*")) if path.stat().st_mode & 0o077]
+    assert cli("report", "--output", home / "report.html").returncode == 0
     everything = stored_bytes(home) + json.dumps([request.body for request in model.requests]).encode()
     assert b"ub4dor" not in everything + repr(result).encode()
     with Journal(Path(result.folder)) as journal:
@@ -62,3 +67,23 @@ def test_a_secret_that_is_a_common_word_works_and_resumes(shop, run_steps, home)
     assert run_steps(program, data={"people": people(2)}, secrets=secrets, settings=limit).status == "paused"
     assert longtap.resume(secrets=secrets, settings=longtap.Settings()).status == "done"
     assert [row["name"] for row in shop.saved] == ["button Customer 001", "button Customer 002"]
+
+
+@pytest.mark.parametrize(
+    "cover", ["cover.hidden = false", "alert('Done')"], ids=["a see-through overlay", "a native dialog"]
+)
+async def test_a_secret_is_blanked_behind_what_covers_it(jobs, shop, cover):
+    shop.pages["/"] = f"""<body style="margin: 0"><p style="margin: 0; font-size: 40px">{escape(PASSWORD)}</p>
+        <button onclick="{cover}">Go</button>
+        <div id=cover hidden style="position: fixed; inset: 0; background: #0009" onclick="hidden = true">"""
+    result = await jobs.run('tap "Go"', secrets={"PW": PASSWORD})
+    with Journal(Path(result.folder)) as journal:
+        frame = journal.frame(journal.frame_count)
+    assert "{PW}" not in [element.label for element in frame.elements]
+    assert Image.open(io.BytesIO(frame.image)).convert("L").crop((8, 8, 200, 36)).getextrema()[1] < 40
+
+
+async def test_a_field_that_cuts_a_secret_short_gives_none_of_it_away(jobs, shop, home):
+    shop.pages["/"] = "<label>Key <input maxlength=9></label>"
+    result = await jobs.run('type "{PW}" into "Key"', secrets={"PW": PASSWORD})
+    assert result.status == "failed" and b"ub4dor" not in stored_bytes(home) + repr(result).encode()

@@ -1,5 +1,6 @@
 import pytest
 
+from longtap.devices.web import WebDevice, WebOptions
 from tests.support.browser import Response
 
 
@@ -61,3 +62,14 @@ async def test_input_is_not_harmless_on_a_page_that_can_save_it_later(show, as_u
 async def test_a_link_that_redirects_may_have_changed_something(show, site, as_user):
     site.pages["/approve"] = Response(status=303, headers={"Location": "/form.html"})
     assert not (await as_user(await show("<a href=/approve>Approve</a>")).do("tap", "Approve")).harmless
+
+
+async def test_a_save_that_the_page_sends_late_is_not_cut_off_by_closing(site, as_user):
+    site.pages["/"] = """<button onclick="this.append(1); dirty = 1">Save</button><script>let dirty = false, ticks = 0
+        setInterval(() => dirty && ++ticks == 5 && fetch("/store", {method: "POST"}), 200)</script>"""
+    device = await WebDevice.launch(WebOptions(url=site.url))
+    try:
+        await as_user(device).do("tap", "Save")
+    finally:
+        await device.close()
+    assert site.posts == [("/store", "")]

@@ -2,12 +2,14 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct, structs
 
 from longtap.core.command import Command
+from longtap.core.echoes import UNCOMMON_FROM
 from longtap.core.secrets import Secrets
+from longtap.core.values import Value
 from longtap.program.expressions import parse_expression
 from longtap.program.syntax import Assign, Call, Define, Expr, ForEach, Open, Program, Step
 
@@ -21,6 +23,19 @@ def secret_misuse(step: Step, secrets: Secrets) -> str | None:
                 return (
                     f"{name} is a secret. It can only be used whole, as {{{name}}}, in a step that acts on the screen."
                 )
+    return None
+
+
+def echo_misuse(line: Step, step: Step, variables: Mapping[str, Value], secrets: Secrets) -> str | None:
+    """Text that was read from a page may hold a secret too. A short one is let pass, as it may be a common word."""
+    written = {expr.source.strip() for expr in expressions(step.statement)}
+    for source in {expr.source.strip() for expr in expressions(line.statement)} - written if secrets else ():
+        for name in variables.keys() & re.findall(r"\w+", source):
+            row = r"(\[-?\d+\])?" if isinstance(variables[name], list) else ""
+            if re.fullmatch(rf"{name}{row}(\.\w+)*", source):
+                continue
+            if any(len(secrets.values[held]) >= UNCOMMON_FROM for held in secrets.names_in(repr(variables[name]))):
+                return f"{name} holds a secret, so it can only be used whole, or by its rows and fields."
     return None
 
 

@@ -5,7 +5,7 @@ import re
 from longtap.agent.commands import CHECKS, PASSIVE, READS, SELF_CHECKING, carry_out
 from longtap.agent.exact import holds
 from longtap.agent.goal import Goal
-from longtap.agent.guards import expressions, function_misuse, secret_misuse
+from longtap.agent.guards import echo_misuse, expressions, function_misuse, secret_misuse
 from longtap.agent.recall import RECALLS
 from longtap.agent.session import Session
 from longtap.core.command import Command, StateTest
@@ -56,8 +56,9 @@ class Lines:
 
     def require_allowed(self, step: Step) -> None:
         """Call this before any of the line's expressions is evaluated."""
-        secrets, functions = self.session.secrets, self.session.scope.functions
-        if misuse := secret_misuse(step, secrets) or function_misuse(step, self.goal.step, functions):
+        secrets, scope, goal = self.session.secrets, self.session.scope, self.goal.step
+        misuse = secret_misuse(step, secrets) or echo_misuse(step, goal, scope.visible(), secrets)
+        if misuse := misuse or function_misuse(step, goal, scope.functions):
             raise StepError(misuse)
 
     async def _run(self, step: Step, shown: Screen | None) -> Value:

@@ -12,11 +12,13 @@ from longtap.agent.witness import Witness
 from longtap.core.errors import PauseError, StepError
 from longtap.core.listing import quoted
 from longtap.core.values import Value
+from longtap.core.words import empty_caches
 from longtap.journal.events import Ended, ItemBegan, ItemClosed, Position, ProgramSet, StepBegan, StepEnded
 from longtap.program import Computed, Event, Finished, Interpreter, Item, ItemEnded, ItemStarted, Judge, Perform, show
 from longtap.program.syntax import Fail, Step, While
 
 MOST_REPLANS = 5
+ITEMS_CACHED = 50
 LONGEST_OUTCOME = 200
 
 
@@ -111,6 +113,8 @@ class Runner:
         }
         if item.index:
             self.session.watch.forget()
+            if item.index % ITEMS_CACHED == 0:
+                empty_caches()
 
     def _require_leave(self) -> None:
         self.session.budget.before_item()

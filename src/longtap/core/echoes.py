@@ -9,7 +9,7 @@ from html.entities import codepoint2name
 from urllib.parse import quote, quote_plus
 
 # Shorter values are often common words, and hiding those in every letter case would blind the model.
-_ANY_CASE_FROM = 8
+UNCOMMON_FROM = 8
 _SHORTEST_STUMP = 4
 _CUT = r"(?=…|\.\.\.)"
 
@@ -41,7 +41,7 @@ def echo_pattern(value: str) -> str:
     forms = dict.fromkeys(unicodedata.normalize(form, value.strip()) for form in ("NFC", "NFD"))
     spelled = ["".join(map(_character, re.sub(r"\s+", " ", form))) for form in forms]
     whole = "|".join([re.escape(value), *spelled, *map(re.escape, _in_base64(value))])
-    if len(value) < _ANY_CASE_FROM:
+    if len(value) < UNCOMMON_FROM:
         return whole
     stumps = (re.escape(value[:length]) for length in range(min(len(value) - 1, 200), _SHORTEST_STUMP - 1, -1))
     return f"(?i:{whole})|(?:{'|'.join(stumps)}){_CUT}"

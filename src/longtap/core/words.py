@@ -122,3 +122,9 @@ def _icons_agree(one: str, other: str) -> bool:
 def unspaced(text: str) -> str:
     """`bare`, with spaces only between digits."""
     return _SPACE_IN_WORDS.sub("", bare(text))
+
+
+def empty_caches() -> None:
+    """They are sized for the largest page, and over a long job would fill with the rows of finished items."""
+    for cached in (fold, bare, unspaced):
+        cached.cache_clear()

@@ -12,9 +12,10 @@ def open_database(name: str, schema: str, format_version: int) -> sqlite3.Connec
     """`schema` makes a new file, and sets its `user_version`."""
     path = home_folder("memory") / name
     try:
+        path.touch(mode=0o600)
         db = sqlite3.connect(path, timeout=60, isolation_level=None)
         # SQLite does not wait for its turn to switch a new file to WAL.
-        with FileLock(path.with_suffix(".lock")):
+        with FileLock(path.with_suffix(".lock"), mode=0o600):
             if (version := db.execute("PRAGMA user_version").fetchone()[0]) == 0:
                 db.executescript(schema)
     except (sqlite3.DatabaseError, OSError) as error:

@@ -9,11 +9,11 @@ from typing import Any, Self
 import msgspec
 from playwright.async_api import Error, Page
 
-from longtap.core.action import Action, ActionKind, Effect
+from longtap.core.action import Action, Effect
 from longtap.core.errors import DeviceError, InputError, SentError, StepError
 from longtap.core.screen import Screen
 from longtap.core.sites import refusal
-from longtap.devices.web import dialogs, keyboard, navigation, pointer
+from longtap.devices.web import dialogs, keyboard, navigation, sending
 from longtap.devices.web.activity import NAVIGATION_LIMIT
 from longtap.devices.web.browser import open_page
 from longtap.devices.web.capture import list_document, screenshot
@@ -29,20 +29,6 @@ from longtap.devices.web.world import DocumentGoneError, RefusedError, cause_of
 
 CAPTURE_LIMIT = 30.0
 
-INPUTS: dict[ActionKind, Callable[[Tab, Action], Awaitable[None]]] = {
-    "tap": pointer.tap,
-    "double_tap": pointer.double_tap,
-    "long_press": pointer.long_press,
-    "hover": pointer.hover,
-    "drag": pointer.drag,
-    "scroll": pointer.scroll,
-    "reveal": pointer.reveal,
-    "choose": pointer.choose,
-    "upload": pointer.upload,
-    "type": keyboard.type_text,
-    "press": keyboard.press,
-}
-
 
 class WebDevice:
     """Make one with `launch` or `on_page`."""
@@ -50,7 +36,7 @@ class WebDevice:
     def __init__(self, page: Page, options: WebOptions, resources: AsyncExitStack, *, borrowed: bool) -> None:
         self._options = options
         self._resources = resources
-        self._owns_browser = not (borrowed or options.cdp)
+        self._borrowed, self._owns_browser = borrowed, not (borrowed or options.cdp)
         self._downloads = Downloads(options.downloads)
         self._tabs = Tabs(page, self._downloads, borrowed=borrowed)
         self._settler = Settler(self._downloads)
@@ -128,7 +114,7 @@ class WebDevice:
                 await self._tabs.switch_to(action.text)
             return Effect(harmless=True)
         if not (dialog := tab.dialog):
-            return await self._carry_out(action, lambda tab: self._send(tab, action))
+            return await self._carry_out(action, lambda tab: sending.send(tab, action, self._home, self._options.apps))
         part = dialog.part_meant(action, tab.size)
         if part == "field":
             dialog.text = action.text
@@ -162,6 +148,9 @@ class WebDevice:
         return saved
 
     async def close(self) -> None:
+        if not self._borrowed:
+            with suppress(DeviceError):
+                await self._settler.linger(self._tabs.front)
         with suppress(StepError):
             await self._downloads.collect()
         await self._resources.aclose()
@@ -170,17 +159,6 @@ class WebDevice:
         self._refused = url
         with suppress(DeviceError):
             self._tabs.front.activity.finish("tab")
-
-    async def _send(self, tab: Tab, action: Action) -> None:
-        await tab.attach()
-        if action.kind in INPUTS:
-            await INPUTS[action.kind](tab, action)
-        elif action.kind == "back":
-            await navigation.go_back(tab)
-        elif action.kind == "home":
-            await navigation.go_to(tab, self._home)
-        else:
-            await navigation.go_to(tab, navigation.resolve(action.text, tab.address or self._home, self._options.apps))
 
     async def _carry_out(self, action: Action, send: Callable[[Tab], Awaitable[None]]) -> Effect:
         tab = self._tabs.front

@@ -15,6 +15,9 @@ from longtap.devices.web.world import DocumentGoneError, World
 
 PAGE_LIMIT = 15.0
 """Seconds that a page's own work, such as a save, is waited for."""
+LATE_SAVE = 2.0
+"""Seconds after its last input that a page with live timers is given to save it, before the browser closes."""
+LOOKS = ("scroll", "reveal", "hover", "open", "home", "back")
 ANSWERED_VISIBLY = ("tap", "double_tap", "press")
 
 
@@ -35,6 +38,16 @@ class Settler:
         self._downloads = downloads
         self._endless: set[str] = set()
         """Requests that outlasted a wait, such as long polls. Each holds up only one action."""
+        self._may_save_until = 0.0
+
+    async def linger(self, tab: Tab) -> None:
+        """Some apps show a change at once, and send it a moment later."""
+        if (left := self._may_save_until - monotonic()) > 0:
+            tab.activity.begin()
+            await asyncio.sleep(left)
+            writes = (request.response() for request in tab.activity.requests if request.method != "GET")
+            with suppress(TimeoutError):
+                await asyncio.wait_for(asyncio.gather(*writes, return_exceptions=True), PAGE_LIMIT)
 
     async def settle(self, tab: Tab, action: Action | None) -> Report:
         """`action` is None in a tab that the action only led to."""
@@ -51,6 +64,8 @@ class Settler:
                             tab.activity.expect("download", RESOURCE_LIMIT if not action else PAGE_LIMIT)
                             await tab.activity.wait_until_idle(deadline)
                         if not tab.activity.busy and (tab.activity.loads == loads or len(tab.page.frames) > 1):
+                            if action and action.kind not in LOOKS and not report.asleep:
+                                self._may_save_until = monotonic() + LATE_SAVE
                             return report
         return Report()
 
