@@ -28,7 +28,7 @@ def swapped(state, store, out=None, put=None):
 
 
 def test_the_suites_have_their_tasks_at_their_sizes():
-    assert (len(SUITES["aw-extend"]), len(SUITES["recall"]), len(TASKS)) == (19, 7, 26)
+    assert (len(SUITES["aw-extend"]), len(SUITES["recall"]), len(TASKS)) == (19, 7, 30)
     for name, task in TASKS.items():
         if "Long" in name and "Merge" not in name:
             assert len(list(changes(task.trial()))) == (20 if "SuperLong" in name else 10)

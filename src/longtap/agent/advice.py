@@ -1,7 +1,7 @@
 """What memory across tasks adds to a prompt, inside a fixed budget."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, zip_longest
 from logging import getLogger
@@ -30,8 +30,8 @@ def only_reported(consequence: str) -> Iterator[None]:
 class Adviser:
     """All that it is given must be without secrets."""
 
-    def __init__(self, settings: Settings, task: str) -> None:
-        self._settings, self._task = settings.memory, task
+    def __init__(self, settings: Settings, task: str, may_use: Callable[[Memory], bool] = lambda entry: True) -> None:
+        self._settings, self._task, self._may_use = settings.memory, task, may_use
         self._is_on = "memory" not in settings.without
         self.shown: dict[str, set[int]] = {}
         """The entries that were in a prompt, by the step's source. The plan's is empty."""
@@ -49,7 +49,7 @@ class Adviser:
         self._is_on = found is not None
         lines, left = [], BUDGET
         for number, entry in found or ():
-            if (cost := estimate_tokens(line := _line(entry))) <= left:
+            if self._may_use(entry) and (cost := estimate_tokens(line := _line(entry))) <= left:
                 left -= cost
                 lines.append(line)
                 self.shown.setdefault(step, set()).add(number)

@@ -5,7 +5,7 @@ It needs no live run, so evaluation and training build their prompts here too.
 
 from collections.abc import Iterable, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from longtap.agent import prompts
 from longtap.agent.goal import Goal
@@ -26,6 +26,8 @@ PATH_BUDGET = 500
 LAST_RUN_BUDGET = 300
 TURNS_BUDGET = 1200
 SCREEN_BUDGET = 3000
+COMPACT_SCREEN_BUDGET = 500
+COMPACT_REPLY = 256
 # In characters.
 LONGEST_TASK = 1200
 LONGEST_NOTE = 400
@@ -55,6 +57,8 @@ class Situation(Struct, frozen=True, kw_only=True):
 
 
 def turn_request(now: Situation, settings: Settings) -> Request:
+    if settings.compact:
+        return Request("", (*_images(now, settings), _compact_text(now, settings)), COMPACT_REPLY)
     is_counted = settings.counter_call and now.goal.kind != "judge"
     system = prompts.render(
         "turn_system",
@@ -110,13 +114,30 @@ def _text(now: Situation, settings: Settings) -> str:
     )
 
 
+def _compact_text(now: Situation, settings: Settings) -> str:
+    view, last = settings.view, now.turns[-1] if now.turns else Turned(now.frame)
+    errors = [line.error for line in last.lines if line.error]
+    return prompts.render(
+        "turn_compact",
+        words=now.task if now.task and now.goal.kind == "do" else now.goal.words,
+        goal=now.goal,
+        keep=now.goal.step.keep,
+        advice=now.advice,
+        history=now.history.lines(view.summaries) if view.actions and now.frame > 1 else (),
+        recalled=[line for each in now.recalled if not each.image for line in (each.source, *each.lines)],
+        problems=[clip(each, LONGEST_NOTE) for each in (now.goal.problem, *errors, last.feedback) if each],
+        screen=list_screen(structs.replace(now.screen, location="", title=""), COMPACT_SCREEN_BUDGET),
+    )
+
+
 def _images(now: Situation, settings: Settings) -> list[str | Image]:
     """The past first, so that the present is the last thing that the model sees."""
     first = int(max(1, now.frame - settings.view.screenshots))
     past = {frame: Image(data) for frame in range(first, now.frame) if (data := now.journal.frame(frame).image)}
     past |= {each.frame: each.image for each in now.recalled if each.frame and each.image}
     parts = [part for frame, image in past.items() for part in (f"Frame {frame}, from the past:", image)]
-    if settings.vision and now.screen.image:
+    is_told_in_words = settings.compact and any(element.label for element in now.screen.elements)
+    if settings.vision and now.screen.image and not is_told_in_words:
         parts += [f"The screen now (frame {now.frame}):"] if past else []
         parts.append(Image(now.screen.image))
     return parts

@@ -40,7 +40,9 @@ async def reflect(session: Session, ended: Ended) -> None:
         task = gist(session.secrets.hide(session.task) or "; ".join(review.asked))
         troubles = list({each.step: each for each in review.troubles if each.app == app}.values())[-MOST_TROUBLES:]
         lesson, rules = "", list[str]()
-        if session.model and review.turns[app] and (succeeded or troubles) and not review.calls["reflect"]:
+        # A model that was trained on the compact prompt knows turns alone.
+        can_reflect = session.model and not session.settings.compact
+        if can_reflect and review.turns[app] and (succeeded or troubles) and not review.calls["reflect"]:
             with only_reported("This run was not reflected on."):
                 lesson, rules = await _ask(session, _request(task, succeeded, app, list(review.worked[app]), troubles))
         when = gist(troubles[0].step) if len(troubles) == 1 else task

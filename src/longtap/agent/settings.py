@@ -68,6 +68,8 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     history: HistoryMode = "full"
     without: tuple[Part, ...] = ()
     """The parts that are switched off, for an ablation."""
+    compact: bool = False
+    """A very short prompt with no instructions, for a model that was trained on it. Nothing is planned."""
     counter_call: bool = False
     """AgentProg's own way: after each turn, a second call decides whether the step is complete."""
     summarizer: str | None = None
@@ -81,6 +83,8 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     memory: MemorySettings = MemorySettings()
 
     def __post_init__(self) -> None:
+        if self.compact and "program" not in self.without:
+            structs.force_setattr(self, "without", (*self.without, "program"))
         if self.grounder:
             form_of(self.grounder, self.grounder_form)
         elif self.grounder_url or self.grounder_form:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from longtap.cli import doctor, evaluating, exporting, inspecting, memory, reporting, running, serving
+from longtap.cli import doctor, evaluating, exporting, inspecting, memory, reporting, running, serving, training
 from longtap.cli.android_option import Command
 from longtap.core.errors import InputError, LongtapError
 
@@ -29,12 +29,15 @@ for command in (
     inspecting.search,
     reporting.report,
     exporting.export,
+    training.data,
+    training.evolve,
     serving.mcp,
     doctor.doctor,
 ):
     app.command(cls=Command)(command)
 app.add_typer(memory.app)
 app.add_typer(evaluating.app, name="eval")
+app.add_typer(training.app)
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """The options that several commands share, and how their text becomes API arguments."""
 
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -19,6 +20,9 @@ AndroidSerial = Annotated[
     str | None, Option("--android", metavar="[SERIAL]", help="Use a phone: the only one, or a serial or HOST:PORT.")
 ]
 UseSandbox = Annotated[bool, Option("--sandbox", help="Use the bundled practice phone.")]
+Start = Annotated[
+    str | None, Option("--start", metavar="FILE", help="A sandbox state to start from, in place of the seed's.")
+]
 Seed = Annotated[int | None, Option("--seed", metavar="N", help="Decides the sandbox's contents and faults.")]
 Faults = Annotated[
     str,
@@ -69,6 +73,9 @@ History = Annotated[
 Without = Annotated[
     list[str] | None,
     Option("--without", metavar="PART", help="Switch off program, tree, variables, belief, skills or memory."),
+]
+Compact = Annotated[
+    bool, Option("--compact", help="Use the short prompt that small models are trained on. Nothing is planned.")
 ]
 CounterCall = Annotated[
     bool, Option("--counter-call", help="Move the program counter in a model call of its own, as AgentProg does.")
@@ -156,13 +163,13 @@ def chosen_device(
     return Web(web or "", show, profile, cdp, (int(size[1]), int(size[2]))) if web or cdp else None
 
 
-def seeded(device: "DeviceSpec", seed: int | None, faults: str) -> "DeviceSpec":
+def seeded(device: "DeviceSpec", seed: int | None, faults: str, start: str | None) -> "DeviceSpec":
     from longtap.api.devices import Sandbox
 
     if isinstance(device, Sandbox):
-        return Sandbox(seed or 0, device.show, faults)
-    if seed is not None or faults:
-        raise InputError("--seed and --faults go with --sandbox.")
+        return Sandbox(seed or 0, device.show, faults, start and str(Path(start).absolute()))
+    if seed is not None or faults or start:
+        raise InputError("--start, --seed and --faults go with --sandbox.")
     return device
 
 

@@ -15,6 +15,7 @@ def run(
     android: o.AndroidSerial = None,
     sandbox: o.UseSandbox = False,
     seed: o.Seed = None,
+    start: o.Start = None,
     faults: o.Faults = "",
     data: o.Data = None,
     var: o.Var = None,
@@ -36,6 +37,7 @@ def run(
     history: o.History = "full",
     without: o.Without = None,
     memory: o.Memory = None,
+    compact: o.Compact = False,
     counter_call: o.CounterCall = False,
     summarizer: o.Summarizer = None,
     summarizer_url: o.SummarizerUrl = None,
@@ -53,7 +55,7 @@ def run(
     from longtap.cli.watching import finish, watch
 
     device = o.required(o.chosen_device(web, android, sandbox, show, profile, cdp, viewport))
-    device = o.seeded(device, seed, faults)
+    device = o.seeded(device, seed, faults, start)
     settings = longtap.Settings(
         o.limits(max_actions, max_calls, max_tokens, max_minutes, max_passes, max_failures),
         keep_going=keep_going,
@@ -61,6 +63,7 @@ def run(
         history=cast(Any, history),
         without=cast(Any, tuple(without or ())),
         memory=longtap.MemorySettings.of(o.pairs("--memory", memory)),
+        compact=compact,
         counter_call=counter_call,
         summarizer=summarizer,
         summarizer_url=o.server_of(summarizer, summarizer_url, model, base_url),

@@ -37,6 +37,14 @@ class Move(Struct, frozen=True, omit_defaults=True):
         return structs.replace(self, point=self.point and rescale(self.point, old, new))
 
 
+class Sighting(Struct, frozen=True):
+    """A frame of one of longtap's own runs."""
+
+    screen: Callable[[], Screen]
+    action: str = ""
+    """What led to it, as the history words it."""
+
+
 class RecordedStep(Struct, frozen=True):
     """A screen, and what was done on it."""
 
@@ -52,9 +60,15 @@ class RecordedStep(Struct, frozen=True):
     targets: tuple[Area, ...] = ()
     """The boxes of what was aimed at."""
     elements: tuple[Element, ...] = ()
+    sightings: tuple[Sighting, ...] = ()
+    """In longtap's own runs: the frames since the step before. The move was made on the last."""
+    lines: str = ""
+    """In longtap's own runs: the move as a reply words it."""
 
     def screen(self, with_elements: bool = True) -> Screen:
-        """In the screenshot's pixels."""
+        """In the screenshot's pixels, unless it is of longtap's own run."""
+        if self.sightings:
+            return self.sightings[-1].screen()
         image = self.image()
         size = size_of(image)
         grid = self.grid or size

@@ -19,7 +19,7 @@ RESULT_FILE = "result.json"
 
 
 @contextmanager
-def evaluation_folder(setup: object, output: Path | None) -> Iterator[Path]:
+def evaluation_folder(setup: object, output: Path | None, work: str = "an evaluation") -> Iterator[Path]:
     """With no `output`, an unfinished evaluation of this `setup` goes on.
 
     A finished one does not, since the model behind a name may have changed.
@@ -33,10 +33,10 @@ def evaluation_folder(setup: object, output: Path | None) -> Iterator[Path]:
         if not any(folder.iterdir()):
             write_whole(folder / SETUP_FILE, described)
         if (folder / SETUP_FILE).read_bytes() != described:
-            raise InputError(f"{folder} holds an evaluation with other settings, listed in its {SETUP_FILE}.")
+            raise InputError(f"{folder} holds {work} with other settings, listed in its {SETUP_FILE}.")
         lock = FileLock(folder / "lock", timeout=0).acquire()
     except Timeout:
-        raise InputError(f"Another process is running the evaluation in {folder}.") from None
+        raise InputError(f"Another process is running {work} in {folder}.") from None
     except OSError as error:
         raise InputError(f"Cannot use {folder} for the results: {error.strerror}.") from error
     with lock:

@@ -3,8 +3,8 @@
 from longtap.core.command import Command, Target, Verb
 from longtap.core.matching import are_alike, find
 from longtap.core.roles import Purpose
-from longtap.core.screen import Point, Screen
-from longtap.evaluation.episode import Move, MoveKind, Spot
+from longtap.core.screen import Element, Point, Screen
+from longtap.evaluation.episode import Move, MoveKind
 from longtap.program import quote, write_target
 
 _PLAIN_LINES: dict[MoveKind, str] = {
@@ -51,15 +51,22 @@ def move_of(command: Command[str], screen: Screen) -> Move:
     """A target that names nothing on `screen`, or several things, gives a move with no point."""
     if command.verb == "press":
         return Move(_KEYS.get((command.text or "").lower(), "other"))
-    point = _place(command.target, screen, _PURPOSES.get(command.verb, "tap")) if command.target else None
-    return Move(_KINDS.get(command.verb, "other"), point, command.text or "", command.direction)
+    element = element_named(command, screen)
+    point = element.box.center if element else command.target.point if command.target else None
+    spot = (point.x, point.y) if point else None
+    return Move(_KINDS.get(command.verb, "other"), spot, command.text or "", command.direction)
 
 
-def _place(target: Target[str], screen: Screen, purpose: Purpose) -> Spot | None:
-    if target.point is not None:
-        return target.point.x, target.point.y
+def element_named(command: Command[str], screen: Screen) -> Element | None:
+    """The one element that the command's label or number stands for."""
+    if (target := command.target) is None or target.point is not None:
+        return None
     if target.number is None:
-        found = find(screen, target, purpose)
+        found = find(screen, target, purpose_of(command.verb))
     else:
         found = list(screen.elements[max(target.number - 1, 0) : target.number])
-    return (found[0].box.center.x, found[0].box.center.y) if found and are_alike(found) else None
+    return found[0] if found and are_alike(found) else None
+
+
+def purpose_of(verb: Verb) -> Purpose:
+    return _PURPOSES.get(verb, "tap")

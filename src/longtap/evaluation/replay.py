@@ -4,7 +4,7 @@ A frame enters the journal only when its step comes, and a move only after it. S
 reach a future frame or the answer.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -20,6 +20,9 @@ from longtap.agent.history import History
 from longtap.agent.recall import RECALLS, Recall
 from longtap.agent.reply import Turn
 from longtap.agent.settings import Settings
+from longtap.agent.tree import MOST_TURNS
+from longtap.agent.views import variable_lines
+from longtap.api.planning import UNPLANNED
 from longtap.core.command import Command
 from longtap.core.errors import InputError, StepError
 from longtap.core.listing import page_name
@@ -31,9 +34,10 @@ from longtap.evaluation.moves import move_of, write_move
 from longtap.journal.events import Line, Saw, Summarized, Turned
 from longtap.journal.log import JournalWriter
 from longtap.program import Scope, parse_step
-from longtap.program.syntax import Assign, Step
+from longtap.program.syntax import Assign, Open, Step
 
 _OPEN_STEP = parse_step("do the task")
+WHOLE_TASK = parse_step(UNPLANNED.splitlines()[0])
 
 
 class Scene:
@@ -42,24 +46,31 @@ class Scene:
     def __init__(self, step: RecordedStep, now: Situation, settings: Settings, journal: JournalWriter) -> None:
         self.step, self.frame, self.screen = step, now.frame, now.screen
         self.grid = step.grid or now.screen.size
+        self._now, self._settings, self.journal = now, settings, journal
+        self.start_over()
+
+    def start_over(self) -> None:
+        """Forget the turns that were taken at this step."""
         self.looked_back: list[int] = []
         """The frames whose screenshots were recalled."""
-        self._now, self._settings, self._journal = now, settings, journal
-        self._recall, self._scope = Recall(journal, settings), Scope({}, date.today())
-        self._turns: list[Turned] = []
+        self._recall, self._scope = Recall(self.journal, self._settings), Scope({}, date.today())
+        self.turns = list(self._now.turns)
+
+    def advise(self, advice: Sequence[str]) -> None:
+        self._now = structs.replace(self._now, advice=advice)
 
     @property
     def answer(self) -> str:
         """The recorded move, as a line of a reply."""
-        return write_move(self.step.move.rescaled(self.grid, self.screen.size))
+        return self.step.lines or write_move(self.step.move.rescaled(self.grid, self.screen.size))
 
     def request(self) -> Request:
-        now = structs.replace(self._now, turns=self._turns, recalled=self._recall.found)
+        now = structs.replace(self._now, turns=self.turns, recalled=self._recall.found)
         return turn_request(now, self._settings)
 
     def describe(self, saw: str, result: str = "") -> None:
         """Put this frame's two summaries into the history."""
-        self._journal.add(Summarized(self.frame, saw, result))
+        self.journal.add(Summarized(self.frame, saw, result))
 
     def take(self, turn: Turn) -> Move | None:
         """The turn's first action, on the data set's grid. With none, `request` now holds what the turn recalled."""
@@ -75,7 +86,7 @@ class Scene:
         else:
             if turn.ending and not self._recall.found:
                 return Move(turn.ending.kind if turn.ending.kind in ("done", "give up") else "other")
-        self._turns.append(Turned(self.frame, lines=tuple(lines)))
+        self.turns.append(Turned(self.frame, lines=tuple(lines)))
         return None
 
     def _run(self, step: Step) -> Move | None:
@@ -98,14 +109,18 @@ def replay(
     episode: Episode, settings: Settings, *, low_level: bool = False, elements: bool = False
 ) -> Generator[Scene, None, None]:
     """With `low_level`, each step's own instruction is shown. With `elements`, so is the listing of the screen."""
-    history, action = History(), ""
+    history, action = History(window=settings.memory.window), ""
     before: Screen | None = None
+    turns: list[Turned] = []
     with _scratch_journal() as journal:
         journal.listeners.append(history.absorb)
         for step in episode.steps:
-            frame, screen = journal.add_frame(_with_advice(step.screen(elements)))
-            shows, result = summarize(before, screen) if screen.elements else ("", "")
-            journal.add(Saw(frame, screen.app, screen.location, page_name(screen), action, result, shows))
+            seen = [(each.screen(), each.action) for each in step.sightings]
+            for screen, cause in seen or [(_with_advice(step.screen(elements)), action)]:
+                frame, screen = journal.add_frame(screen)
+                shows, result = summarize(before, screen) if screen.elements else ("", "")
+                journal.add(Saw(frame, screen.app, screen.location, page_name(screen), cause, result, shows))
+                before = screen
             journal.commit()
             now = Situation(
                 goal=Goal("do", _OPEN_STEP, instruction_for(episode, step, low_level)),
@@ -115,9 +130,22 @@ def replay(
                 journal=journal,
                 history=history,
             )
-            scene = Scene(step, now, settings, journal)
+            scene = Scene(step, _as_whole_task(now, turns) if seen else now, settings, journal)
             yield scene
-            before, action = screen, scene.answer
+            action = scene.answer
+            turns = [*scene.turns, Turned(frame, lines=(Line(action),))][-MOST_TURNS:]
+
+
+def _as_whole_task(now: Situation, turns: list[Turned]) -> Situation:
+    """As in a run with no plan, where one open step is the whole task."""
+    assert isinstance(WHOLE_TASK.statement, Open) and WHOLE_TASK.keep
+    goal = Goal("do", WHOLE_TASK, Scope({}, date.today()).render(WHOLE_TASK.statement.words))
+    variables = variable_lines({WHOLE_TASK.keep.name: None}, Secrets({}), "", 0)
+    return structs.replace(now, task=now.goal.words, goal=goal, turns=turns, variables=variables)
+
+
+def pointing_task(words: str) -> str:
+    return f"Tap this on the screen, and do nothing else: {words}"
 
 
 def instruction_for(episode: Episode, step: RecordedStep, low_level: bool) -> str:

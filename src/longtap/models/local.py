@@ -1,4 +1,7 @@
-"""`local:NAME`: a Transformers image-text-to-text model in this process, by its hub name or folder."""
+"""`local:NAME`: a Transformers image-text-to-text model in this process, by its hub name or folder.
+
+The folder may hold a LoRA adapter. Training loads and prompts its models with the functions here too.
+"""
 
 import asyncio
 import threading
@@ -17,6 +20,7 @@ from longtap.models.parts import joined_parts
 
 # The Auto classes choose their type at run time, so there is nothing for a type checker to follow.
 _transformers: Any = transformers
+ADAPTER_FILE = "adapter_config.json"
 
 
 class LocalModel:
@@ -24,9 +28,8 @@ class LocalModel:
         if base_url:
             raise InputError("A local: model runs in this process, so it takes no --base-url. Use openai:NAME.")
         self.name = f"local:{name}"
-        folder = Path(name).expanduser()
-        self._source = str(folder) if folder.is_dir() else name
-        self._processor = _load_processor(self._source)
+        self._source = source_of(name)
+        self._processor = load_processor(self._source)
         self._network: Any = None
         # One thread keeps the event loop free and runs one generation at a time.
         self._worker = ThreadPoolExecutor(max_workers=1)
@@ -36,7 +39,7 @@ class LocalModel:
         try:
             return await asyncio.wrap_future(self._worker.submit(self._generate, request, abandoned))
         except (OSError, RuntimeError, ValueError, ImportError) as error:
-            raise ModelError(f"{self.name} failed: {_first_line(error)}") from error
+            raise ModelError(f"{self.name} failed: {first_line(error)}") from error
         finally:
             abandoned.set()
 
@@ -44,10 +47,8 @@ class LocalModel:
         self._network = None
 
     def _generate(self, request: Request, abandoned: threading.Event) -> Reply:
-        network = self._network = self._network or self._load_network()
-        inputs = self._processor.apply_chat_template(
-            chat_messages(request), add_generation_prompt=True, tokenize=True, return_dict=True, return_tensors="pt"
-        ).to(network.device, dtype=network.dtype)
+        network = self._network = self._network or load_network(self._source).to(_best_device())
+        inputs = encode(self._processor, request).to(network.device, dtype=network.dtype)
         length = inputs["input_ids"].shape[1]
         context = getattr(network.config.get_text_config(), "max_position_embeddings", length + request.max_tokens)
         if length >= context:
@@ -57,41 +58,71 @@ class LocalModel:
         def is_abandoned(tokens: torch.Tensor, *_: object, **__: object) -> torch.Tensor:
             return torch.full(tokens.shape[:1], abandoned.is_set(), device=tokens.device)
 
-        output = network.generate(**inputs, max_new_tokens=limit, do_sample=False, stopping_criteria=[is_abandoned])
+        # Qwen's own settings punish repeated tokens, and an action is mostly copied from the prompt.
+        greedy = {"do_sample": False, "repetition_penalty": 1.0}
+        output = network.generate(**inputs, **greedy, max_new_tokens=limit, stopping_criteria=[is_abandoned])
         new = output[0, length:].tolist()
         text = self._processor.decode(new, skip_special_tokens=True).strip()
         cut_off = len(new) == limit and new[-1] not in self._processor.tokenizer.all_special_ids
         return Reply(text, Usage(length, 0, len(new)), cut_off)
 
-    def _load_network(self) -> Any:
-        network = _transformers.AutoModelForImageTextToText.from_pretrained(self._source, dtype="auto")
-        return network.to(torch.accelerator.current_accelerator(check_available=True) or "cpu")
+
+def source_of(name: str) -> str:
+    folder = Path(name).expanduser()
+    return str(folder.absolute()) if folder.is_dir() else name
 
 
-def chat_messages(request: Request) -> list[dict[str, Any]]:
+def load_network(source: str, dtype: torch.dtype | str = "auto") -> Any:
+    if not (Path(source) / ADAPTER_FILE).exists():
+        return _transformers.AutoModelForImageTextToText.from_pretrained(source, dtype=dtype)
+    from peft import PeftConfig, PeftModel
+
+    base = str(PeftConfig.from_pretrained(source).base_model_name_or_path)
+    return PeftModel.from_pretrained(load_network(base, dtype), source, torch_device="cpu")
+
+
+def _best_device() -> torch.device | str:
+    return torch.accelerator.current_accelerator(check_available=True) or "cpu"
+
+
+def encode(processor: Any, request: Request) -> Any:
+    """The network's inputs."""
+    return processor.apply_chat_template(
+        chat_messages(processor, request),
+        add_generation_prompt=True,
+        tokenize=True,
+        return_dict=True,
+        return_tensors="pt",
+    )
+
+
+def chat_messages(processor: Any, request: Request) -> list[dict[str, Any]]:
     """The request as a processor's chat template takes it."""
-    system = [{"role": "system", "content": [_content(request.system)]}] if request.system else []
-    return [*system, {"role": "user", "content": [_content(part) for part in joined_parts(request)]}]
+    system = [{"role": "system", "content": [content_of(processor, request.system)]}] if request.system else []
+    return [*system, {"role": "user", "content": [content_of(processor, part) for part in joined_parts(request)]}]
 
 
-def _content(part: str | Image) -> dict[str, Any]:
+def content_of(processor: Any, part: str | Image) -> dict[str, Any]:
     if isinstance(part, str):
+        # A screen that says "<image>", or the token that ends a turn, must stay text.
+        for token in (each.content for each in processor.tokenizer.added_tokens_decoder.values() if each.special):
+            part = part.replace(token, f"{token[0]}\u200b{token[1:]}")
         return {"type": "text", "text": part}
     return {"type": "image", "image": PIL.Image.open(BytesIO(part.data)).convert("RGB")}
 
 
-def _load_processor(source: str) -> Any:
+def load_processor(source: str) -> Any:
     """Small and quick to fetch, so a wrong name shows before a run starts. The weights wait for the first call."""
     try:
         processor = _transformers.AutoProcessor.from_pretrained(source, trust_remote_code=False)
     except (OSError, ValueError, ImportError) as error:
-        raise InputError(f'Cannot load "{source}" as a model folder or hub name: {_first_line(error)}') from error
+        raise InputError(f'Cannot load "{source}" as a model folder or hub name: {first_line(error)}') from error
     if not (hasattr(processor, "image_processor") and getattr(processor, "chat_template", None)):
         raise InputError(f'"{source}" is not a chat model with vision. Serve it, and use openai:NAME with --base-url.')
     return processor
 
 
-def _first_line(error: Exception) -> str:
+def first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0]
 
 

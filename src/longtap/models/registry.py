@@ -18,7 +18,7 @@ class Provider(NamedTuple):
 PROVIDERS = {
     "openai": Provider("longtap.models.openai"),
     "anthropic": Provider("longtap.models.anthropic", "anthropic", ("anthropic",)),
-    "local": Provider("longtap.models.local", "local", ("torch", "transformers")),
+    "local": Provider("longtap.models.local", "local", ("peft", "torch", "transformers")),
 }
 
 

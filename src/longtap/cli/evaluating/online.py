@@ -32,6 +32,7 @@ def online(
     android: o.AndroidSerial = None,
     history: o.History = "full",
     without: o.Without = None,
+    compact: o.Compact = False,
     no_vision: o.NoVision = False,
     summarizer: o.Summarizer = None,
     summarizer_url: o.SummarizerUrl = None,
@@ -76,6 +77,7 @@ def online(
         history=cast(Any, history),
         without=cast(Any, tuple(without or ())),
         memory=longtap.MemorySettings.of(o.pairs("--memory", memory)),
+        compact=compact,
         summarizer=summarizer,
         summarizer_url=o.server_of(summarizer, summarizer_url, model, base_url),
         grounder=grounder,
@@ -85,7 +87,7 @@ def online(
     variants = tuple(dict.fromkeys([BASE, *(GRID if grid else ()), *(variant or ())]))
     player, conditions = Player(model, base_url, oracle), Conditions(size=size, faults=faults, android=android)
     plan = Plan(
-        suite, tuple(tasks), player, _seeds(seeds), variants, with_default_limits(settings), conditions, shared_memory
+        suite, tuple(tasks), player, seeds_of(seeds), variants, with_default_limits(settings), conditions, shared_memory
     )
     with counting("episodes", len(tasks) * len(plan.seeds) * len(variants)) as advance:
 
@@ -100,7 +102,7 @@ def online(
     raise Exit(1 if report.outages else 0)
 
 
-def _seeds(text: str) -> tuple[int, ...]:
+def seeds_of(text: str) -> tuple[int, ...]:
     spans = [re.fullmatch(r"\s*(\d{1,9})(?:-(\d{1,9}))?\s*", part) for part in text.split(",")]
     ranges = [range(int(span[1]), int(span[2] or span[1]) + 1) if span else range(0) for span in spans]
     if not all(ranges) or sum(map(len, ranges)) > MOST_SEEDS:

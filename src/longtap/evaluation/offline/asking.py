@@ -16,7 +16,7 @@ from longtap.core.screen import Screen
 from longtap.evaluation.datasets import Dataset
 from longtap.evaluation.episode import Episode, Move, size_of
 from longtap.evaluation.moves import write_move
-from longtap.evaluation.replay import Scene, instruction_for, replay
+from longtap.evaluation.replay import Scene, instruction_for, pointing_task, replay
 from longtap.models.gui_forms import GuiForm, pointing_question, question
 
 
@@ -96,7 +96,7 @@ class Examiner(Struct, frozen=True):
 
     async def examine(self, episode: Episode) -> list[Guess]:
         if self.dataset.grounding:
-            episode = structs.replace(episode, task=f"Tap this on the screen, and do nothing else: {episode.task}")
+            episode = structs.replace(episode, task=pointing_task(episode.task))
         guesses: list[Guess] = []
         before: Screen | None = None
         action = ""

@@ -30,6 +30,8 @@ class Attempt(Struct, frozen=True):
     """A program that passes."""
     oracle_data: Mapping[str, object] = {}
     """The oracle's variables. A model gets the goal alone."""
+    reached: Callable[[Result[Any]], str] = lambda result: ""
+    """For a run that failed: another goal, in words, which the state that it left does meet. Training uses it."""
 
 
 Task: TypeAlias = Callable[[Conditions], Iterator[Attempt] | AsyncIterator[Attempt]]

@@ -4,10 +4,12 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from datetime import date
 from functools import partial
+from typing import Any
 from urllib.parse import urlsplit
 
 from longtap.api.devices import Android, Workplace
 from longtap.api.lending import Lender
+from longtap.api.results import Result
 from longtap.core.action import Action, Effect
 from longtap.core.device import Device
 from longtap.core.errors import DeviceError, StepError
@@ -22,12 +24,18 @@ def _suite(name: str) -> dict[str, Task]:
 
 long_tasks = partial(_suite, "aw-extend")
 recall_tasks = partial(_suite, "recall")
+short_tasks = partial(_suite, "short")
 
 
 def _attempt(task: tasks.Task, given: Conditions) -> Iterator[Attempt]:
     trial = task.trial(given.seed, given.size if len(task.sizes) > 1 else None)
     if given.android is None:
-        yield Attempt(trial.goal, trial.device(given.folder, given.faults), trial.check_run, trial.oracle, trial.data)
+        phone = trial.device(given.folder, given.faults)
+
+        def reached(run: Result[Any]) -> str:
+            return tasks.short.reached(trial.start, phone.stored_state(run.folder))
+
+        yield Attempt(trial.goal, phone, trial.check_run, trial.oracle, trial.data, reached)
         return
     with Sandbox(trial.start, faults=given.faults) as sandbox:
         device = _OnAndroid(given.android, sandbox)

@@ -63,7 +63,7 @@ def run_suite(
     source = None if plan.suite in SUITES else hashlib.sha256(Path(plan.suite).read_bytes()).hexdigest()
     with evaluation_folder([plan, source], output) as folder:
         orders = {(each.variant, each.task, each.conditions.seed): each for each in plan.orders(folder)}
-        known = {each.key: each for each in _stored(folder / OUTCOMES_FILE)}
+        known = {each.key: each for each in stored_outcomes(folder / OUTCOMES_FILE)}
         write_whole(folder / OUTCOMES_FILE, json.Encoder().encode_lines(known.values()))
         for outcome in known.values():
             on_outcome(outcome)
@@ -92,7 +92,7 @@ def _require_runnable(plan: Plan, is_parallel: bool) -> None:
         raise MissingExtraError("The plot of a grid", "eval")
 
 
-def _stored(file: Path) -> Iterable[Outcome]:
+def stored_outcomes(file: Path) -> Iterable[Outcome]:
     for line in file.read_bytes().splitlines() if file.exists() else ():
         # A killed process may have left half a line.
         with suppress(DecodeError):

@@ -65,6 +65,9 @@ class Outcome(Struct, frozen=True):
     tokens_estimated: bool = False
     seconds: float = 0
     folder: str = ""
+    goal: str = ""
+    reached: str = ""
+    """Another goal, which a failed run did meet."""
 
     @property
     def key(self) -> tuple[str, str, int]:
@@ -104,6 +107,7 @@ async def _try(order: Order, conditions: Conditions) -> Outcome:
         )
         fixed, outage = _read_journal(Path(result.folder))
         faults = [] if outage else _faults(attempt.check(result))
+        reached = attempt.reached(result) if faults else ""
     return Outcome(
         order.variant,
         order.task,
@@ -122,6 +126,8 @@ async def _try(order: Order, conditions: Conditions) -> Outcome:
         tokens_estimated=result.usage.estimated,
         seconds=result.seconds,
         folder=result.folder,
+        goal=attempt.goal,
+        reached=reached,
     )
 
 

@@ -1,0 +1,1 @@
+"""From runs and recordings to training samples. Nothing here needs PyTorch."""
