@@ -129,7 +129,7 @@ class Automator:
             await self._send("setClipboard", None, kept or "")
 
     async def shell(self, *words: str) -> str:
-        return await self._do(partial(self._phone.shell, list(words), timeout=CALL_LIMIT))
+        return str(await self._do(partial(self._phone.shell, list(words), timeout=CALL_LIMIT)))
 
     async def push(self, file: Path, destination: str) -> None:
         await self._do(partial(self._phone.sync.push, file, destination, 0o644))

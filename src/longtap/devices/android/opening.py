@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process, utils
 from longtap.core.command import Label, Target
 from longtap.core.errors import StepError
 from longtap.core.matching import find
-from longtap.core.screen import Box, Direction, Screen
+from longtap.core.screen import Box, Direction, Point, Screen
 from longtap.core.words import fold
 from longtap.devices.android.hands import Hands
 from longtap.devices.android.hierarchy import in_view
@@ -67,15 +67,18 @@ class Opener:
         names: set[str] = set()
         async for page in self._launcher_pages():
             if icons := [found for found in find(page, Target(Label(name))) if found.is_control]:
-                await self._hands.link.tap(icons[0].box.center)
-                await self._hands.watcher.settle(_LAUNCH_LIMIT, lambda now, page=page: now.app not in ("", page.app))
-                front = (await self._hands.watcher.screen()).app
-                return None if front == page.app else front
+                return await self._launch(icons[0].box.center, page.app)
             names |= {element.label for element in page.elements if element.is_control and element.label}
         await self._hands.press(HOME)
         close = process.extract(name, sorted(names), scorer=fuzz.WRatio, processor=utils.default_process, limit=8)
         offer = ", ".join(f'"{label}"' for label, _, _ in close) or "nothing"
         raise StepError(f'The launcher shows no app named "{name}". It has {offer}. A package name also works.')
+
+    async def _launch(self, icon: Point, launcher: str) -> str | None:
+        await self._hands.link.tap(icon)
+        await self._hands.watcher.settle(_LAUNCH_LIMIT, lambda now: now.app not in ("", launcher))
+        front = (await self._hands.watcher.screen()).app
+        return None if front == launcher else front
 
     async def _launcher_pages(self) -> AsyncIterator[Screen]:
         """Pages to the right come first. A swipe upwards then opens the drawer, or scrolls it."""
