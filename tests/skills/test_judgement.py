@@ -85,3 +85,10 @@ def test_a_step_that_began_in_the_right_place_by_luck_is_guarded(shop, stand_in,
     wrong = run_steps("enter {name} under Suppliers", at="/new?Staff", variables={"name": "Bea"})
     right = run_steps("enter {name} under Suppliers", at="/new?Suppliers", variables={"name": "Cyd"})
     assert (wrong.status, right.status, [record["name"] for record in shop.saved]) == ("failed", "done", ["Ann", "Cyd"])
+
+
+def test_a_column_is_the_same_however_it_is_spelled(shop, stand_in, run_steps):
+    rows = [{"Full Name": name} for name in ("Ann Lee", "Bo Chen")]
+    model = stand_in(fill().replace("row.name", "row['Full Name']"))
+    run_steps(loop("add {row.full_name}"), model, data={"rows": rows})
+    assert (len(model.requests), [record["name"] for record in shop.saved]) == (1, ["Ann Lee", "Bo Chen"])

@@ -49,3 +49,12 @@ def test_a_worded_check_is_learned_as_the_exact_check_that_proved_it(stand_in, r
     result = run_steps(program, model, at="/prices", variables={"names": ["Apple", "Bread", "Eggs", "Figs"]})
     assert (result.status, len(model.requests)) == ("failed", 2)
     assert "item 4" in result.reason
+
+
+def test_the_one_text_of_a_page_is_read_only_while_it_is_the_only_one(shop, stand_in, run_steps):
+    bodies = {"ann": "<p>Buy milk", "bob": "<p>Call home", "cyd": "<p>First part<p>Second part"}
+    shop.pages |= {f"/note/{name}": f"<h1>Note</h1>{body}" for name, body in bodies.items()}
+    model = stand_in("do:\nread [2] -> words\ndone", 'do:\ngive up "two parts"')
+    program = 'for each name in names:\n    open "/note/{name}"\n    copy the body -> words\n    append {words} to seen'
+    result = run_steps(program, model, variables={"names": list(bodies)})
+    assert (result.variables["seen"], len(model.requests)) == (["Buy milk", "Call home"], 2)

@@ -10,7 +10,7 @@ from longtap.agent.recall import RECALLS
 from longtap.agent.session import Session
 from longtap.core.command import Command, StateTest
 from longtap.core.errors import StepError
-from longtap.core.listing import quoted
+from longtap.core.listing import name_of, quoted
 from longtap.core.screen import Screen
 from longtap.core.values import Value
 from longtap.journal.events import Line
@@ -18,6 +18,7 @@ from longtap.program import conform, show
 from longtap.program.syntax import Assign, Expect, Expr, Step
 
 LONGEST_OUTCOME = 600
+LONGEST_NAME = 40
 
 
 class Lines:
@@ -48,11 +49,12 @@ class Lines:
 
     async def run(self, step: Step, shown: Screen | None = None) -> Line:
         hide = self.session.secrets.hide
+        source = step.source + self._what_was_numbered(step, shown)
         try:
             value = hide(await self._run(step, shown))
         except StepError as error:
-            return Line(step.source, error=hide(str(error)))
-        return Line(step.source, "" if value is None else quoted(show(value), LONGEST_OUTCOME))
+            return Line(source, error=hide(str(error)))
+        return Line(source, "" if value is None else quoted(show(value), LONGEST_OUTCOME))
 
     def require_allowed(self, step: Step) -> None:
         """Call this before any of the line's expressions is evaluated."""
@@ -91,6 +93,13 @@ class Lines:
                     return value
                 self.gains += 1
         return None
+
+    def _what_was_numbered(self, step: Step, shown: Screen | None) -> str:
+        """A number means nothing once its frame is gone, so the record of the line says what it stood for."""
+        target = step.statement.target if isinstance(step.statement, Command) else None
+        if shown is None or target is None or target.number is None or not 1 <= target.number <= len(shown.elements):
+            return ""
+        return f"  # that was {name_of(self.session.secrets.hide(shown.elements[target.number - 1]), LONGEST_NAME)}"
 
     def _clear_result(self) -> None:
         """The last pass's result must not be mistaken for this one's."""

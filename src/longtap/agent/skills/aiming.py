@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from longtap.agent.skills.explaining import Explainer, Use, has_value
-from longtap.agent.skills.givens import UnlearnableError
+from longtap.agent.skills.givens import Givens, UnlearnableError
 from longtap.agent.skills.trace import Deed, index_of, purpose_of
 from longtap.agent.skills.vocabulary import RIVALS, ROUTINE, says, words_of
 from longtap.core.command import Label, Target
@@ -88,13 +88,18 @@ def refuse_decision(deed: Deed, explainer: Explainer, *, is_bare: bool) -> None:
         raise UnlearnableError(f"nothing says why the {name_element(element)} was chosen")
 
 
+def is_ordinal_given(target: Target[Text], givens: Givens) -> bool:
+    return target.ordinal is not None and says(givens.wording, write_target(Target[str](ordinal=target.ordinal)))
+
+
 def _by_name(deed: Deed, written: Target[Text], explainer: Explainer, index: int) -> Target[Text]:
     """With no number or point, with an ordinal only where it is not data, and tied to the item where that can be."""
     assert deed.command is not None and deed.command.target is not None
     layout, bound, purpose = layout_of(deed.page), deed.command.target, purpose_of(deed.command.verb)
     element, is_pointed = layout.elements[index], bound.number is not None or bound.point is not None
-    ordinal = write_target(Target[str](ordinal=bound.ordinal))
-    is_counted = bool(ordinal) and layout.row_of(index) is not None and not says(explainer.givens.wording, ordinal)
+    if is_ordinal_given(written, explainer.givens):
+        return written
+    is_counted = bound.ordinal is not None and layout.row_of(index) is not None
     if has_value(part.text for part in (written.label, written.near) if part) and not is_counted:
         return written
     for target in _by_value(layout, index, None if is_pointed else bound, explainer):

@@ -7,7 +7,7 @@ from longtap.agent.skills.explaining import Explainer, has_value
 from longtap.agent.skills.givens import Givens, UnlearnableError, uses
 from longtap.agent.skills.outcome import write_test
 from longtap.agent.skills.trace import Deed, index_of
-from longtap.agent.skills.vocabulary import has_condition, has_digit, says, words_of
+from longtap.agent.skills.vocabulary import has_digit, says, singles_out, words_of
 from longtap.core.command import Command, Label, StateTest, Target
 from longtap.core.layout import layout_of
 from longtap.core.roles import INPUT_ROLES, TOGGLE_ROLES
@@ -64,7 +64,7 @@ def pin_unused(way: list[Deed], lines: str, explainer: Explainer) -> None:
     for label in untouched:
         for name in spare.intersection(explainer.values_for(label)):
             explainer.pin(name)
-        if has_condition(task) and says(task, label) and not words_of(label) <= program:
+        if singles_out(task) and says(task, label) and not words_of(label) <= program:
             raise UnlearnableError(f'the task leaves "{label}" to judgement')
 
 

@@ -17,6 +17,8 @@ from longtap.core.values import Value
 from longtap.program import show
 from longtap.program.syntax import Expr, Open, Step, Text
 
+_FIELD = re.compile(r"(?<=\w)(?:\.([^\W\d]\w*)|\[(['\"])(.+?)\2\])")
+
 
 class UnlearnableError(Exception):
     """What the model did cannot safely be repeated. The message says why."""
@@ -31,7 +33,12 @@ def digest(task: str) -> str:
 
 
 def uses(source: str, expression: str) -> bool:
-    return re.search(rf"(?<![\w.]){re.escape(expression)}(?![\w\[])", source) is not None
+    return re.search(rf"(?<![\w.]){re.escape(_plain(expression))}(?![\w\[])", _plain(source)) is not None
+
+
+def _plain(source: str) -> str:
+    """`row.First_Name` and `row["First Name"]` as `row.first_name`."""
+    return _FIELD.sub(lambda found: "." + field_name(found[1] or found[3]), source)
 
 
 def value_of(session: Session, expression: str) -> str | None:
@@ -60,7 +67,7 @@ class Givens:
             text = None if is_whole_record or source in session.secrets.values else value_of(session, source)
             if text is not None:
                 self.named[source] = text
-                self.loose.pop(source, None)
+                self.loose.pop(_plain(source), None)
 
     @property
     def values(self) -> dict[str, str]:
@@ -87,8 +94,7 @@ def scalars(variables: dict[str, Value]) -> Iterator[tuple[str, str]]:
         if isinstance(value, dict):
             for key, cell in value.items():
                 if not isinstance(cell, dict | list):
-                    field = field_name(key)
-                    yield f"{name}.{field}" if field.isidentifier() else f"{name}[{key!r}]", show(cell)
+                    yield f"{name}.{field_name(key)}", show(cell)
         elif not isinstance(value, list):
             yield name, show(value)
 

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from longtap.agent.commands import MOVES, READS, SELF_CHECKING
 from longtap.agent.guards import expressions
 from longtap.agent.recall import RECALLS
-from longtap.agent.skills.aiming import Aim, aim, label_readings, refuse_decision
+from longtap.agent.skills.aiming import Aim, aim, is_ordinal_given, label_readings, refuse_decision
 from longtap.agent.skills.circumstances import landmarks, pin_unused, row_guards
 from longtap.agent.skills.detours import answers_dialog, direct_way, is_action, is_check
 from longtap.agent.skills.explaining import Explainer, has_value
 from longtap.agent.skills.givens import Givens, UnlearnableError, digest, key_of
 from longtap.agent.skills.outcome import check_readings, proof_of
 from longtap.agent.skills.pages import anywhere_in, fits, has_next_page, page_of
-from longtap.agent.skills.reading import read_for
+from longtap.agent.skills.reading import read_body, read_for
 from longtap.agent.skills.trace import Deed, index_of
 from longtap.agent.skills.vocabulary import asks_for_judgement
 from longtap.core.command import Command, Verb
@@ -23,7 +23,7 @@ from longtap.core.listing import quoted
 from longtap.core.screen import Screen
 from longtap.memory.learned import Move, Page, Skill
 from longtap.program import quote, write_command
-from longtap.program.syntax import Assign, Expr, Keep, Text
+from longtap.program.syntax import Assign, Expr, Text
 
 MOST_MOVES = 60
 MOST_MEND_LINES = 3
@@ -196,11 +196,17 @@ class _Lesson:
         if target is None:
             anchors = label_readings(written.near, self.explainer, "choice")
             return tuple(write_command(replace(written, near=near), keep) for near in anchors)
-        is_pointed = target.number is not None or target.point is not None or target.ordinal is not None
-        if written.verb == "read" and is_pointed and keep and (index := index_of(deed.page, deed.element)) is not None:
-            return read_for(own_value(deed.page.elements[index]), Keep(keep.name, keep.type), deed, self.explainer)
+        is_counted = target.ordinal is not None and not is_ordinal_given(target, self.givens)
+        index = index_of(deed.page, deed.element)
+        if written.verb == "read" and keep and index is not None and (target.number or target.point or is_counted):
+            if body := read_body(index, keep, deed.page):
+                self._guard([body[0]], deed.page)
+                return body[1:]
+            return read_for(own_value(deed.page.elements[index]), keep, deed, self.explainer)
         aimed = aim(deed, target, self.explainer)
-        self.route = deed if aimed.is_route else None if aimed.is_grounded else self.route
+        # The fixed part of a line, as in `read containing "Order no."`, is a caption and not a choice of row.
+        is_caption = written.verb == "read" and target.label is not None and target.label.partial and not target.near
+        self.route = deed if aimed.is_route and not is_caption else None if aimed.is_grounded else self.route
         return tuple(write_command(replace(written, target=each), keep) for each in aimed.readings)
 
     def _guard(self, lines: list[str], screen: Screen) -> None:

@@ -13,7 +13,7 @@ from longtap.core.errors import StepError
 from longtap.core.labelled import readings
 from longtap.core.screen import Screen
 from longtap.core.values import Value
-from longtap.program import conform, write_command
+from longtap.program import conform, write_command, write_target
 from longtap.program.syntax import Keep
 
 _LONGEST_CAPTION = 40
@@ -32,6 +32,17 @@ def read_for(value: Value, keep: Keep, deed: Deed, explainer: Explainer) -> tupl
                     for near in label_readings(written.near, explainer, "choice")
                 )
     raise UnlearnableError("no read step gives the value that the model took")
+
+
+def read_body(index: int, keep: Keep, page: Screen) -> tuple[str, str] | None:
+    """For the one text under a heading, such as a note: a check that it is the only one, and its `read`."""
+    texts = [number for number, element in enumerate(page.elements) if element.role == "text"]
+    headings = [number for number, element in enumerate(page.elements) if element.role == "heading"]
+    if not headings or [number for number in texts if number > headings[0]] != [index]:
+        return None
+    one_more = write_target(Target[str](role="text", ordinal=len(texts) + 1))
+    read = Command[str]("read", target=Target(role="text", ordinal=len(texts)))
+    return f"expect {one_more} is not shown", write_command(read, keep)
 
 
 def _candidates(page: Screen, explainer: Explainer) -> Iterator[Target[str]]:

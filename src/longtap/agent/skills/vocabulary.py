@@ -12,7 +12,7 @@ _FILLER = re.compile(
     r"a|an|the|this|that|it|its|is|are|was|were|be|been|has|have|does|do|there|of|for|to|in|on|at|by|with|from|as|and"
 )
 _CONDITION = (
-    r"\b(?:if|unless|when|whenever|whether|otherwise|else|except|only|depending|according|whose|who|which|those"
+    r"\b(?:if|unless|when|whenever|whether|otherwise|else|except|only|depending|according"
     r"|si|sinon|caso|wenn|falls|sonst|если|jika)\b|如果|若|否则|否則|场合|場合|なら|경우"
 )
 _OPEN_ENDED = (
@@ -46,13 +46,14 @@ RIVALS = [
 """Between two buttons from one of these sets there is a decision."""
 
 
-def has_condition(text: str) -> bool:
-    return re.search(_CONDITION, _QUOTED.sub(" ", fold(text))) is not None
+def singles_out(text: str) -> bool:
+    """Whether a task treats some items otherwise than the rest."""
+    return re.search(rf"{_CONDITION}|\b(?:those|who|whose|which)\b", _QUOTED.sub(" ", fold(text))) is not None
 
 
 def asks_for_judgement(text: str) -> bool:
     """Whether the actions that these words call for depend on what is found."""
-    return has_condition(text) or re.search(_OPEN_ENDED, _QUOTED.sub(" ", fold(text))) is not None
+    return re.search(f"{_CONDITION}|{_OPEN_ENDED}", _QUOTED.sub(" ", fold(text))) is not None
 
 
 def says(text: str, phrase: str) -> bool:
