@@ -43,6 +43,7 @@ def test_a_recovery_teaches_a_like_task_on_this_site_and_no_other(shop, stand_in
     assert estimate_tokens(asked.system + asked.text) < 300 and not asked.images
     (experience,) = stored(Experience)
     assert (experience.reflection, experience.run) == ("The form is at /new.", result.run) and experience.screen
+    assert experience.steps[:2] == ('type "…" into "Name"', 'tap "Save"')
     assert [(rule.text, rule.app) for rule in stored(Rule)] == [(RULE, f"127.0.0.1:{shop.server_port}")]
 
     second = stand_in(GIVE_UP)

@@ -24,6 +24,7 @@ MOST_RULES = 2
 LINES_BUDGET = 200
 PATIENCE = 60
 """Seconds. The job is over, and nobody should wait long for this."""
+_TYPED_CONSTANT = re.compile(r"""^(\s*type\s+)(?:"(?:[^"{\\]|\\.)+"|'[^']+')""", re.IGNORECASE)
 _FIELD = re.compile(
     r"^[-*#\s]{0,6}(lesson|rule)\**[ \t]*:\**[ \t]*(?!none\b|n/a\b)(\S.*)$", re.IGNORECASE | re.MULTILINE
 )
@@ -78,7 +79,9 @@ async def _ask(session: Session, request: Request) -> tuple[str, list[str]]:
 def _experiences(session: Session, review: Review, task: str, lesson: str) -> list[Experience]:
     def experience(app: str, steps: list[str], reflection: str = "") -> Experience:
         image = session.journal.frame(review.main_frame(app)).image
-        return Experience(task, tuple(steps), reflection, image and thumbnail(image), app=app, run=session.journal.id)
+        # This task's values must not be copied into another's form.
+        lines = tuple(_TYPED_CONSTANT.sub(r'\1"…"', step) for step in steps)
+        return Experience(task, lines, reflection, image and thumbnail(image), app=app, run=session.journal.id)
 
     app, first = review.main_app, review.first
     found = [experience(app, list(review.worked[app]), lesson)] if app else []

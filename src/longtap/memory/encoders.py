@@ -59,14 +59,17 @@ class Encoders:
         # onnxruntime reports to its maker unless this is set before it loads.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         with _loading(self.text_model):
-            from onnxruntime import InferenceSession  # type: ignore[import-untyped]
+            from onnxruntime import InferenceSession, SessionOptions  # type: ignore[import-untyped]
             from tokenizers import Tokenizer
 
             tokenizer = Tokenizer.from_file(_fetch(self.text_model, "tokenizer.json"))
             tokenizer.no_padding()
             tokenizer.enable_truncation(MOST_TOKENS)
+            # For one short text, more threads only spin, and take the browser's time.
+            options = SessionOptions()
+            options.intra_op_num_threads = 1
             model = _fetch(self.text_model, "onnx/model.onnx")
-            return tokenizer, InferenceSession(model, providers=["CPUExecutionProvider"])
+            return tokenizer, InferenceSession(model, options, ["CPUExecutionProvider"])
 
     @cached_property
     def _screen_weights(self) -> dict[str, Vectors]:
