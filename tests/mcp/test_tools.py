@@ -39,7 +39,7 @@ async def test_the_screen_stays_between_calls_and_can_be_recalled(serve, shop):
 
 async def test_bad_input_is_an_error_that_names_its_cause(serve, shop):
     async with serve() as call:
-        assert "unknown variable `nobody`" in (await call("run", program='tap "{nobody}"'))["error"]
+        assert "unknown variable `nobody`; give it with" in (await call("run", program='tap "{nobody}"'))["error"]
         assert "line 1" in (await call("run", program='tap "Save'))["error"]
         assert "no runs yet" in (await call("resume"))["error"]
         assert "No run" in (await call("reply", turn=1, text="done"))["error"]

@@ -16,7 +16,7 @@ from longtap.core.secrets import Secrets
 from longtap.core.sites import Sites
 from longtap.core.values import Value
 from longtap.memory.learned import LearnedStore
-from longtap.program import ProgramError, check, needs_model, parse
+from longtap.program import Problem, ProgramError, check, needs_model, parse
 from longtap.program.functions import NO_FUNCTIONS, Functions
 from longtap.program.syntax import Program
 from longtap.tables import decode_text, read_data
@@ -105,7 +105,7 @@ def read_allowed(given: Iterable[str]) -> tuple[str, ...]:
 
 def require_sound(program: Program, variables: Mapping[str, Value], functions: Functions = NO_FUNCTIONS) -> None:
     if problems := check(program, variables, functions):
-        raise ProgramError(problems, program.source)
+        raise ProgramError(list(map(_with_hint, problems)), program.source)
 
 
 def require_no_model(program: Program, settings: Settings) -> None:
@@ -117,3 +117,9 @@ def require_no_model(program: Program, settings: Settings) -> None:
     if steps:
         lines = "".join(f"\n  line {step.line}: {step.source}" for step in steps)
         raise InputError(f"These lines need a model. Give one with --model, or write them as exact steps:{lines}")
+
+
+def _with_hint(problem: Problem) -> Problem:
+    if problem.suggestion or not problem.message.startswith("unknown variable"):
+        return problem
+    return msgspec.structs.replace(problem, message=f"{problem.message}; give it with --data, --var or --secret")
