@@ -48,6 +48,8 @@ class Situation(Struct, frozen=True, kw_only=True):
     variables: Sequence[str] = ()
     path: Sequence[Visit] = ()
     last_run: Sequence[Line] = ()
+    not_learned: str = ""
+    """Why the last run is not replayed."""
     beliefs: Sequence[str] = ()
     surprises: Sequence[str] = ()
     advice: Sequence[str] = ()
@@ -87,7 +89,7 @@ def _text(now: Situation, settings: Settings) -> str:
         ("From earlier tasks (hints, which may not fit)", now.advice),
         ("Steps done on the way here", has("tree") and _latest(map(_visit, now.path), PATH_BUDGET)),
         (
-            "What finished this step last time",
+            "What finished this step last time" + (now.not_learned and f" (not replayed, as {now.not_learned})"),
             has("tree") and _latest((line.source for line in now.last_run), LAST_RUN_BUDGET),
         ),
         ("History, by frame", view.actions and now.frame > 1 and now.history.lines(view.summaries)),

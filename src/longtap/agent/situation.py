@@ -27,6 +27,7 @@ async def situation_of(session: Session, goal: Goal) -> Situation:
         variables=variable_lines(session.scope.visible(), session.secrets, wanted, VARIABLES_BUDGET),
         path=tree.active_path,
         last_run=tree.last_run.worked if tree.last_run else (),
+        not_learned=tree.last_run.not_learned if tree.last_run else "",
         beliefs=session.belief.lines(session.frame),
         surprises=session.watch.take_surprises(),
         advice=await session.adviser.advise(session.frame, step.source, session.secrets.hide(goal.problem)),

@@ -4,7 +4,7 @@ from collections import deque
 
 from msgspec import Struct, field
 
-from longtap.journal.events import Entry, Line, Position, StepBegan, StepEnded, Turned
+from longtap.journal.events import Entry, Line, NotLearned, Position, StepBegan, StepEnded, Turned
 
 MOST_STEPS = 12
 MOST_TURNS = 40
@@ -17,6 +17,7 @@ class Visit(Struct):
     source: str
     turns: deque[Turned] = field(default_factory=lambda: deque(maxlen=MOST_TURNS))
     ended: StepEnded | None = None
+    not_learned: str = ""
 
     @property
     def worked(self) -> list[Line]:
@@ -36,6 +37,8 @@ class ExecutionTree:
                 self._prune(entry.position)
             case Turned() as turn if self.current:
                 self.current.turns.append(turn)
+            case NotLearned(why=why) if self.current:
+                self.current.not_learned = why
             case StepEnded() as ended if self.current:
                 self.current.ended = ended
                 self._active_path.append(self.current)

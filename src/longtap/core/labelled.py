@@ -24,6 +24,11 @@ def readings(screen: Screen, target: Target[str]) -> dict[int, Value]:
     label = target.label
     names_a_value = label is not None and not label.partial and target.role in (None, "text")
     found = find_indexes(screen, replace(target, ordinal=None) if names_a_value else target, "read")
+    if label is None and target.near and target.ordinal is None and target.role == "text":
+        # The text near a caption is its value, never the caption itself.
+        is_anchor = all(matches(target.near, screen.elements[index].label) for index in found)
+        if found and is_anchor:
+            return readings(screen, Target(target.near)) if not target.near.partial else {}
     if label is None or not names_a_value:
         return {index: own_value(screen.elements[index]) for index in found}
     values: dict[int, Value] = {index: value for index in found if (value := _stands_for(layout, index)) is not None}

@@ -7,7 +7,7 @@ from longtap.agent.skills.aiming import as_written, label_readings
 from longtap.agent.skills.explaining import Explainer
 from longtap.agent.skills.givens import UnlearnableError
 from longtap.agent.skills.trace import Deed
-from longtap.agent.skills.vocabulary import has_digit, mentions
+from longtap.agent.skills.vocabulary import asks_for_judgement, compares, has_digit, mentions
 from longtap.core.command import Command, Label, Target
 from longtap.core.errors import StepError
 from longtap.core.labelled import readings
@@ -17,10 +17,11 @@ from longtap.program import conform, write_command, write_target
 from longtap.program.syntax import Keep
 
 _LONGEST_CAPTION = 40
+_MOST_CAPTIONS = 30
 
 
 def read_for(value: Value, keep: Keep, deed: Deed, explainer: Explainer) -> tuple[str, ...]:
-    """The readings of a line that gives `value`. Its label must be one that the step speaks of."""
+    """The readings of a line that gives `value`. A label that the step speaks of is tried first."""
     for target in _candidates(deed.page, explainer):
         found = list(readings(deed.page, target).values())
         with suppress(StepError):
@@ -47,8 +48,11 @@ def read_body(index: int, keep: Keep, page: Screen) -> tuple[str, str] | None:
 
 def _candidates(page: Screen, explainer: Explainer) -> Iterator[Target[str]]:
     captions = dict.fromkeys(element.label.partition(":")[0].strip() for element in page.elements)
-    short = (caption for caption in captions if 0 < len(caption) <= _LONGEST_CAPTION and not has_digit(caption))
-    spoken_of = [Label(caption) for caption in short if mentions(explainer.givens.wording, caption)]
+    short = [caption for caption in captions if 0 < len(caption) <= _LONGEST_CAPTION and not has_digit(caption)]
+    wording = explainer.givens.wording
+    spoken_of = [Label(caption) for caption in short if mentions(wording, caption)]
     values = [Label(value) for value in explainer.givens.named.values() if value.strip()]
     yield from (Target(caption, near=value) for caption in spoken_of for value in values)
     yield from map(Target, [*spoken_of, *values])
+    if len(short) <= _MOST_CAPTIONS and not (asks_for_judgement(wording) or compares(wording)):
+        yield from (Target(Label(caption)) for caption in short)

@@ -56,6 +56,10 @@ def asks_for_judgement(text: str) -> bool:
     return re.search(f"{_CONDITION}|{_OPEN_ENDED}", _QUOTED.sub(" ", fold(text))) is not None
 
 
+def compares(text: str) -> bool:
+    return re.search(r"\b(?:\w{3,}est|most|least|first|last|next|top|due)\b|最", fold(text)) is not None
+
+
 def says(text: str, phrase: str) -> bool:
     return bool(Phrase(phrase).starts([text]))
 
