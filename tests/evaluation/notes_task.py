@@ -2,9 +2,10 @@
 
 import os
 import signal
+import sys
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
+from threading import Event, Thread
 
 from longtap.evaluation.online.attempt import Attempt
 
@@ -48,4 +49,9 @@ def die_once(given):
         os.kill(os.getpid(), signal.SIGKILL)
 
 
-TASKS = [write_a_word, die_once]
+def hang(given):
+    print("hanging", file=sys.stderr, flush=True)
+    yield Event().wait()
+
+
+TASKS = [write_a_word, die_once, hang]

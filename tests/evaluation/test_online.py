@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -62,6 +64,15 @@ def test_workers_run_side_by_side_and_a_killed_one_loses_no_finished_episode(eva
     assert "worker process died" in evaluate(*command, "--workers", 2, status=1)
     result = evaluate(*command)
     assert sorted((each["seed"], each["success"]) for each in outcomes(result)) == [(0, True), (1, True)]
+
+
+def test_workers_end_when_the_evaluation_is_killed():
+    command = [sys.executable, "-m", "longtap", "eval", OWN_TASKS, "--task", "hang", "--oracle", "--workers", "2"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as evaluation:
+        assert evaluation.stderr.readline() == "hanging\n"
+        evaluation.kill()
+        # The pipe closes only when the last worker has gone.
+        evaluation.communicate(timeout=120)
 
 
 def test_a_sandbox_oracle_passes_and_the_result_disowns_androidworld(evaluate):

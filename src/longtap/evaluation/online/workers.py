@@ -8,7 +8,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wai
 from concurrent.futures.process import BrokenProcessPool
 from importlib.util import find_spec
 from itertools import islice
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
+from threading import Thread
 from typing import Any
 
 from longtap.core.errors import DeviceError, InputError, MissingExtraError
@@ -34,10 +35,21 @@ def _a_few_at_once(submit: Callable[[Order], Future[Outcome]], orders: Sequence[
 
 def _in_processes(orders: Sequence[Order], workers: int) -> Outcomes:
     try:
-        with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+        with ProcessPoolExecutor(workers, get_context("spawn"), _end_with_parent) as pool:
             yield from _a_few_at_once(lambda order: pool.submit(try_task, order), orders, workers)
     except BrokenProcessPool as error:
         raise DeviceError("A worker process died, perhaps for lack of memory.") from error
+
+
+def _end_with_parent() -> None:
+    """A pool's workers would outlive an evaluation that is killed, and go on paying for model calls."""
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    Thread(target=watch, daemon=True).start()
 
 
 def _on_ray(orders: Sequence[Order], workers: int, address: str) -> Outcomes:
