@@ -121,6 +121,19 @@ async def test_each_row_of_a_long_list_is_read_once_and_a_covered_one_is_reached
     assert await run("read list -> rows") == [f"{name} small print" for name in names]
 
 
+async def test_what_is_read_keeps_its_lines_and_a_row_answers_to_its_whole_text(app):
+    rows = "".join(
+        f"""<li onclick="log.push('open {hour}')"><div>Call</div><div>{hour}</div>
+        <button onclick="log.push('drop {hour}'); event.stopPropagation(); this.remove()">Delete</button></li>"""
+        for hour in ("08:00", "13:00")
+    )
+    run = await app(f'{LOG}<p style="white-space: pre">one\n\n  two</p><ul>{rows}</ul>')
+    assert await run('read containing "one" -> note') == "one\n\n  two"
+    first, second = await run("read list -> rows")
+    await run(f'tap "Delete" near "{first}"', f'tap "{second}"')
+    assert run.phone.evaluate("log") == ["drop 08:00", "open 13:00"]
+
+
 async def test_a_file_is_copied_to_the_phone_and_chosen_in_the_picker(app, site, tmp_path):
     file = tmp_path / "it's $(mine).txt"
     file.write_text("content")

@@ -7,6 +7,7 @@ from longtap.core.command import Label
 from longtap.core.layout import Layout, Node, are_aligned, are_level
 from longtap.core.page_text import shown_value
 from longtap.core.roles import INPUT_ROLES
+from longtap.core.rows import rows_saying
 from longtap.core.screen import Element
 from longtap.core.words import bare, fold, join, matches
 
@@ -23,7 +24,7 @@ class Reach(IntEnum):
 
 
 def find_anchors(layout: Layout, label: Label[str]) -> list[int]:
-    """The elements that bear `label`, or begin a line or cell that does. Failing those, the fields that hold it."""
+    """The elements that bear `label`, or begin a line or cell that does. Else a row or field that says it."""
     named = (index for index in layout.might_answer_to(label) if _answers_to(layout.elements[index], label))
     found = {index for index in named if label.partial or not _is_fragment(layout, index)}
     wanted = fold(label.text)
@@ -31,9 +32,8 @@ def find_anchors(layout: Layout, label: Label[str]) -> list[int]:
         could_begin = element.role in _WORDS and (label.partial or fold(element.label) in wanted)
         if could_begin and _begins_phrase(layout, index, label, found):
             found.add(index)
-    return sorted(found) or [
-        index for index, element in enumerate(layout.elements) if element.value and matches(label, shown_value(element))
-    ]
+    fields = (i for i, element in enumerate(layout.elements) if element.value and matches(label, shown_value(element)))
+    return sorted(found) or rows_saying(layout, label) or list(fields)
 
 
 def near(layout: Layout, label: Label[str], candidates: Collection[int], at_least: int = 1) -> list[int]:

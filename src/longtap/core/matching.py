@@ -6,6 +6,7 @@ from longtap.core.anchors import near
 from longtap.core.command import Label, Target
 from longtap.core.layout import Layout, layout_of
 from longtap.core.roles import FIT, INPUT_ROLES, KIN, TOGGLE_ROLES, Purpose, Roles
+from longtap.core.rows import rows_saying
 from longtap.core.screen import PLAIN_ROLES, Element, Role, Screen
 from longtap.core.words import bare, join, matches, matches_unspaced
 
@@ -153,6 +154,8 @@ def _named(layout: Layout, label: Label[str]) -> list[list[int]]:
     if not bearing:
         lines = (line for line in layout.lines if len(line) > 1 and not layout.elements[line[0]].is_control)
         bearing = [line[0] for line in lines if matches(label, join(layout.elements[index].label for index in line))]
+    if not (bearing or answering):
+        bearing = rows_saying(layout, label)
     icons = (Label(name) for name in _ICON_NAMES.get(bare(label.text), ()))
     pictured = {index for icon in icons for index in layout.might_answer_to(icon) if layout.elements[index].is_control}
     return [bearing, answering, unspaced, sorted(pictured)]

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
+from longtap.core.command import Label
 from longtap.core.layout import Layout, Node
 from longtap.core.page_text import shown_value
 from longtap.core.roles import INPUT_ROLES, TOGGLE_ROLES
 from longtap.core.screen import Element
-from longtap.core.words import fold, join
+from longtap.core.words import fold, join, matches
 
 # Links that act on a row are no more part of its text than its buttons are.
 _ACTIONS = frozenset({"edit", "delete", "remove", "view", "details", "change", "open"})
@@ -19,6 +20,19 @@ def text_of(layout: Layout, members: Iterable[int], *, buttons: bool = False) ->
     words = [words for element in elements if (words := _words(element, buttons))]
     toggles = [element.label for element in elements if element.role in TOGGLE_ROLES and not words]
     return join(words or toggles[:1])
+
+
+def rows_saying(layout: Layout, label: Label[str]) -> list[int]:
+    """The chief element of each row whose whole text, as `read list` gives it, is `label`."""
+    wanted, found = fold(label.text), []
+    for row, members in layout.members.items():
+        if row is None or label.partial or layout.groups[row].kind != "row":
+            continue
+        worded = [index for index in members if _words(layout.elements[index], False)]
+        could_be = len(worded) > 1 and fold(layout.elements[worded[0]].label) in wanted
+        if could_be and matches(label, text_of(layout, worded)):
+            found.append(min(worded, key=lambda index: layout.elements[index].role not in ("item", "link")))
+    return found
 
 
 def _words(element: Element, buttons: bool) -> str:

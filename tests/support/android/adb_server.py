@@ -39,6 +39,9 @@ def adb_server():
                 yield adb
             finally:
                 server.kill()
+                # If Ctrl-C ended it early, adbutils has started another on this port.
+                server.wait()
+                adb("kill-server")
 
 
 def _await_listening(port, server):

@@ -44,7 +44,10 @@ function control(element, box) {
     const text = (password ? "•".repeat(element.value.length) : element.value) || hint;
     return [view("EditText", box, { text, hint, password, clickable: true, focused: element === focusedField() })];
   }
-  if (element.control?.matches(TEXT_FIELD)) return [];
+  if (element.control?.matches(`${TEXT_FIELD}, [role=combobox]`)) return [];
+  if (element.role === "combobox") {
+    return [view("Spinner", box, { text: element.innerText, hint: labelOf(element), clickable: true })];
+  }
   if (element.control?.matches(TOGGLE)) return [toggle(element.control, box, { text: labelOf(element.control) })];
   if (element.matches(TOGGLE)) {
     return element.labels?.length ? [] : [toggle(element, box, { desc, text: element.innerText.trim() })];

@@ -48,7 +48,8 @@ def plain(node: Node, inner: list[Part]) -> list[Part]:
     role: Role = "heading" if node.has("heading") else "text"
     if not node.text.strip() and "Image" in node.kind:
         role = "image"
-    piece = Piece(node.ref, role, label, node.box, aliases)
+    # What is read from a note must keep its lines.
+    piece = Piece(node.ref, role, node.text.strip() if label == _tidy(node.text) else label, node.box, aliases)
     piece.is_taken = bool(inner)
     return [piece, *inner]
 
