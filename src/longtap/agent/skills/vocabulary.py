@@ -7,7 +7,8 @@ from longtap.core.words import Phrase, fold
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
-_QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
+# Quoted text is data, and a confirmation that may not come is one that a skill can skip.
+_NO_CUE = re.compile(r'"[^"]*"|“[^”]*”|\b(?:if|when) (?:asked|prompted)\b|\bconfirm\w* (?:\w+ ){0,2}if ne\w+')
 _FILLER = re.compile(
     r"a|an|the|this|that|it|its|is|are|was|were|be|been|has|have|does|do|there|of|for|to|in|on|at|by|with|from|as|and"
 )
@@ -48,12 +49,12 @@ RIVALS = [
 
 def singles_out(text: str) -> bool:
     """Whether a task treats some items otherwise than the rest."""
-    return re.search(rf"{_CONDITION}|\b(?:those|who|whose|which)\b", _QUOTED.sub(" ", fold(text))) is not None
+    return re.search(rf"{_CONDITION}|\b(?:those|who|whose|which)\b", _NO_CUE.sub(" ", fold(text))) is not None
 
 
 def asks_for_judgement(text: str) -> bool:
     """Whether the actions that these words call for depend on what is found."""
-    return re.search(f"{_CONDITION}|{_OPEN_ENDED}", _QUOTED.sub(" ", fold(text))) is not None
+    return re.search(f"{_CONDITION}|{_OPEN_ENDED}", _NO_CUE.sub(" ", fold(text))) is not None
 
 
 def compares(text: str) -> bool:
