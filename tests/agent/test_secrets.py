@@ -42,6 +42,8 @@ def test_a_secret_that_a_page_echoes_is_in_nothing_sent_or_stored(shop, stand_in
     assert "You said {PW}" in model.requests[-1].text
     assert not [path for path in (home, *home.rglob("*")) if path.stat().st_mode & 0o077]
     assert cli("report", "--output", home / "report.html").returncode == 0
+    assert cli("data", "runs", "--output", home / "samples").returncode == 0
+    assert any(b"{PW}" in path.read_bytes() for path in (home / "samples").rglob("*.jsonl"))
     everything = stored_bytes(home) + json.dumps([request.body for request in model.requests]).encode()
     assert b"ub4dor" not in everything + repr(result).encode()
     with Journal(Path(result.folder)) as journal:
@@ -87,3 +89,10 @@ async def test_a_field_that_cuts_a_secret_short_gives_none_of_it_away(jobs, shop
     shop.pages["/"] = "<label>Key <input maxlength=9></label>"
     result = await jobs.run('type "{PW}" into "Key"', secrets={"PW": PASSWORD})
     assert result.status == "failed" and b"ub4dor" not in stored_bytes(home) + repr(result).encode()
+
+
+async def test_a_secret_that_is_part_of_an_address_or_of_longtaps_own_words_resumes(jobs, shop):
+    shop.pages["/secret/"] = "<label>Password <input></label>"
+    secrets, program = {"PASSWORD": "password", "USER": "secret"}, 'ask "Ready?"\ntype "{USER}" into "Password"'
+    assert (await jobs.run(program, at="/secret/", secrets=secrets)).status == "paused"
+    assert (await jobs.resume(secrets=secrets, answer="")).status == "done"

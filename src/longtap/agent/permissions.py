@@ -41,7 +41,7 @@ class Permissions:
             case Acted(effect=None):
                 self._action = None
             case Saw(app=app, location=location):
-                self._saw(app, location)
+                self._saw(*self._secrets.unseal((app, location)))
 
     def _saw(self, app: str, location: str) -> None:
         action, self._action, place = self._action, None, _place_of(app, location)

@@ -24,7 +24,7 @@ class GoingOn:
 
     def __init__(self, restart: Restart, verdict: Verdict, today: date) -> None:
         self.program, self._attempt, self._verdict = parse(restart.source), restart.attempt, verdict
-        if verdict == "skip" and not (self._attempt.item or self._attempt.sent):
+        if verdict == "skip" and self._attempt.item is None:
             raise InputError("The run stopped between items, so there is none to skip.")
         self._mark = self._attempt.start if verdict == "skip" else restart.mark
         in_doubt = bool(self._attempt.sent) and verdict is None
@@ -39,11 +39,10 @@ class GoingOn:
             raise PauseError(self._question())
         point = self._way or self._mark
         session.load(self.program, point.variables, point.cursor)
-        if self._verdict == "skip":
+        if self._verdict == "skip" and self._attempt.item:
             session.interpreter.skip_item()
             session.save()
-            if self._attempt.item:
-                session.journal.add(ItemClosed(self._attempt.item, "skipped"))
+            session.journal.add(ItemClosed(self._attempt.item, "skipped"))
         return await runner.run()
 
     def _question(self) -> str:

@@ -12,7 +12,7 @@ _BLANK = "about:blank"
 
 async def return_to(session: Session, app: str, location: str) -> None:
     """If the way back is closed, the next item's first step says so."""
-    stage, location = session.stage, session.secrets.unseal(location)
+    stage, (app, location) = session.stage, session.secrets.unseal((app, location))
     session.journal.position = Position()
     with suppress(StepError):
         if not location.startswith(("http:", "https:", "file:", "/")):

@@ -160,6 +160,6 @@ class Session:
         frame, before, action = self.frame, self._before, self._action
         self._before, self._action = frame, ""
         shows, result = summarize(before, frame)
-        self.journal.add(Saw(self.frame_number, frame.app, frame.location, page_name(frame), action, result, shows))
+        self.journal.add(Saw(self.frame_number, screen.app, screen.location, page_name(frame), action, result, shows))
         if self.summarizer:
             self.summarizer.begin(self.frame_number, action, before, frame)

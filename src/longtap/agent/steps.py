@@ -13,7 +13,7 @@ from longtap.agent.session import Session
 from longtap.agent.skills.attempt import Attempt, clear_the_way
 from longtap.agent.turns import TurnLoop
 from longtap.core.command import Command, StateTest
-from longtap.core.errors import AmbiguousTargetError, StepError
+from longtap.core.errors import AmbiguousTargetError, SentError, StepError
 from longtap.core.page_text import occurrences
 from longtap.core.values import Value
 from longtap.journal.events import Performer
@@ -37,6 +37,9 @@ async def perform_step(session: Session, step: Step) -> Outcome:
         return await _pursue(session, Goal("mend", step, write_command(command), "Its target is not on the page."))
     try:
         return Outcome("exact", await carry_out(session, command))
+    except SentError:
+        # A model would mend it by sending it again.
+        raise
     except StepError as error:
         check = await _check_again(session, command) if command.verb in CHECKS else None
         return await _mend(session, Goal("mend", step, write_command(command), str(error), check), error)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from datetime import date
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import msgspec
 from msgspec import Struct, structs
@@ -58,6 +58,18 @@ class Setup(Struct, frozen=True):
     """Whether this process tries the failed items again."""
 
 
+def _with_addresses(setup: dict[str, Any], change: Callable[[Any], Any]) -> dict[str, Any]:
+    """An address may carry a token. The rest must stay readable before the secrets are known."""
+    return {
+        key: _with_addresses(part, change) if isinstance(part, dict) else change(part) if _is_address(key) else part
+        for key, part in setup.items()
+    }
+
+
+def _is_address(key: str) -> bool:
+    return key.endswith("url") or key == "cdp"
+
+
 @asynccontextmanager
 async def using_model(model: str | Model | None, base_url: str | None) -> AsyncIterator[Model | None]:
     """A model that the user opened stays the user's to close."""
@@ -100,7 +112,8 @@ class Job:
             journal.listeners.append(lambda entry: on_event(without_marks(entry) if journal.secrets else entry))
 
     def begin(self, task: str, name: str, today: date, setup: Setup) -> None:
-        self.journal.add(Begun(task, name, today, msgspec.to_builtins(setup)))
+        stored = _with_addresses(msgspec.to_builtins(setup), self.journal.secrets.seal)
+        self.journal.add(Begun(task, name, today, stored))
         if self.journal.count(Begun) == 0:
             self.journal.add(self.given)
         self.journal.commit()

@@ -20,12 +20,20 @@ class Output(Struct, frozen=True, omit_defaults=True):
 
     records: str | None = None
     outcomes: str | None = None
+    sources: tuple[str, ...] = ()
+    """The tables that the run read, which no output may replace."""
 
-    def changed_to(self, records: OutputPath, outcomes: OutputPath, inputs: Iterable[object] = ()) -> "Output":
+    @classmethod
+    def beside(cls, data: Iterable[object]) -> "Output":
+        """A workbook's name may end in `#SHEET`."""
+        given = (os.fspath(each) for each in data if isinstance(each, str | os.PathLike))
+        names = {name for each in given for name in (each, each.partition("#")[0])}
+        return cls(sources=tuple(sorted(os.path.realpath(Path(name).expanduser()) for name in names)))
+
+    def changed_to(self, records: OutputPath, outcomes: OutputPath) -> "Output":
         """Raises `InputError` now for a file that could not be written later."""
-        output = Output(_absolute(records) or self.records, _absolute(outcomes) or self.outcomes)
-        sources = (os.fspath(each) for each in inputs if isinstance(each, str | os.PathLike))
-        taken = {os.path.realpath(Path(name).expanduser()) for each in sources for name in (each, each.split("#")[0])}
+        output = Output(_absolute(records) or self.records, _absolute(outcomes) or self.outcomes, self.sources)
+        taken = set(self.sources)
         for path in filter(None, (output.records, output.outcomes)):
             check_output_path(path)
             if os.path.realpath(path) in taken:

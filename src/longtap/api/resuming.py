@@ -68,7 +68,7 @@ async def aresume(
         raise InputError(f"This run also needs these secrets: {', '.join(sorted(missing))}.")
     require_plain(on_event=on_event, confirm=confirm, ask=ask)
     callables, typed = read_functions(functions), AnswerType(answer_type)
-    begun, stored = hidden.unseal((begun, stored))
+    begun, stored, settings = hidden.unseal((begun, stored, settings))
     device = device_of(device) if device else stored.device
     if device is None:
         raise InputError("This run borrowed its device. Pass that to longtap.resume again, or resume it over MCP.")

@@ -86,7 +86,7 @@ async def arun(
         tuple(callables),
         hidden.places,
         read_allowed(allow),
-        Output().changed_to(output, outcomes, (data or {}).values()),
+        Output.beside((data or {}).values()).changed_to(output, outcomes),
     )
     inputs = Given(given.source if isinstance(given, Program) else "", values)
     async with using_model(model, base_url) as opened:

@@ -12,6 +12,8 @@ from longtap.core.errors import InputError
 
 T = TypeVar("T")
 
+VERBATIM = "verbatim"
+"""In `Annotated`, marks a field that is never rewritten, since a secret could match it only by chance."""
 SHORTEST = 3
 LONGEST = 10_000
 # Invisible marks after `{NAME}` tell a hidden secret from the same characters in a user's data.
@@ -105,6 +107,8 @@ def _free_fields(kind: type[Struct]) -> tuple[str, ...]:
     """The fields that can hold a user's or a screen's text. A secret such as "button" must not change a role."""
 
     def fixed(annotation: Any) -> bool:
+        if VERBATIM in getattr(annotation, "__metadata__", ()):
+            return True
         return get_origin(annotation) is Literal or any(map(fixed, getattr(annotation, "__args__", ())))
 
     return tuple(field.name for field in structs.fields(kind) if not fixed(field.type))

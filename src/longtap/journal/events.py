@@ -1,13 +1,14 @@
 """Everything that the journal records. These types are its format: a change to them needs a new FORMAT_VERSION."""
 
 from datetime import date
-from typing import Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import Struct
 
 from longtap.core.action import Action, Effect
 from longtap.core.command import Command
 from longtap.core.model import Usage
+from longtap.core.secrets import VERBATIM
 from longtap.core.values import Value
 from longtap.program import Change, Cursor, Item
 
@@ -26,8 +27,8 @@ class Begun(_Event, frozen=True):
     """The task in words, or empty if the user gave a program."""
     name: str
     today: date
-    setup: dict[str, Any]
-    """What is needed to open the same device and model again."""
+    setup: Annotated[dict[str, Any], VERBATIM]
+    """What is needed to open the same device and model again. Its addresses are already sealed."""
 
 
 class Given(_Event, frozen=True):
@@ -122,13 +123,13 @@ class Acted(_Event, frozen=True):
 
 
 class StoredImage(Struct, frozen=True):
-    name: str
+    name: Annotated[str, VERBATIM]
 
 
 class Called(_Event, frozen=True):
     purpose: str
     model: str
-    system: str
+    system: Annotated[str, VERBATIM]
     """The name of the stored text."""
     parts: tuple[str | StoredImage, ...]
     reply: str

@@ -53,6 +53,7 @@ def load_state(file: Path) -> PhoneState:
 def save_state(state: PhoneState, file: Path) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     partial = file.with_name(f"{file.name}.partial")
+    partial.touch(mode=0o600)
     with partial.open("wb") as stream:
         stream.write(msgspec.json.encode({"format": FORMAT, "state": state}))
         stream.flush()

@@ -18,6 +18,7 @@ PAGE_LIMIT = 15.0
 LATE_SAVE = 2.0
 """Seconds after its last input that a page with live timers is given to save it, before the browser closes."""
 LOOKS = ("scroll", "reveal", "hover", "open", "home", "back")
+DECORATION = ("image", "font", "stylesheet")
 ANSWERED_VISIBLY = ("tap", "double_tap", "press")
 
 
@@ -110,5 +111,5 @@ def judge(action: Action, report: Report, requests: list[Request], wrote: bool) 
         harmless = fetched and report.inert and action.kind == "tap" and requests[0] in documents and is_plain
     else:
         harmless = fetched and report.inert and report.asleep
-    quiet = not wrote and not documents and report.inert
+    quiet = not wrote and report.inert and all(request.resource_type in DECORATION for request in requests)
     return Effect(harmless=harmless, quiet=quiet, one_off=bool(documents) and documents[-1].method != "GET")
