@@ -1,7 +1,6 @@
 """A run that stops at an awkward moment, and what a resume makes of it."""
 
 import asyncio
-import sqlite3
 
 import pytest
 
@@ -85,12 +84,12 @@ async def test_an_address_that_submits_is_not_opened_again(crash, jobs, shop):
 
 
 async def test_a_full_disk_pauses_the_run(jobs, shop, monkeypatch):
-    connect, journals = sqlite3.connect, []
-    monkeypatch.setattr(sqlite3, "connect", lambda *given: journals.append(connect(*given)) or journals[-1])
+    enter, journals = JournalWriter.__enter__, []
+    monkeypatch.setattr(JournalWriter, "__enter__", lambda self: journals.append(self) or enter(self))
 
     def fill_the_disk(entry):
         if isinstance(entry.event, ItemBegan) and entry.event.item.index == 2:
-            journals[-1].execute("PRAGMA max_page_count = 1")
+            journals[-1]._db.execute("PRAGMA max_page_count = 1")
 
     program = ADD_CUSTOMERS.replace("    open", '    set note to "{person.name}{filler}"\n    open')
     paused = await jobs.run(program, data=THREE, variables={"filler": "x" * 20_000}, on_event=fill_the_disk)

@@ -34,7 +34,9 @@ class Jobs:
         return page
 
     async def run(self, source, model=None, at="/", limits=None, keep_going=False, in_words=False, **options):
-        settings = longtap.Settings(longtap.Limits(**limits or {}), keep_going, patience=0.3, without=("memory",))
+        settings = longtap.Settings(
+            longtap.Limits(**limits or {}), keep_going, patience=0.3, without=("memory", "skills")
+        )
         options |= model.options if model else {}
         task = source if in_words else longtap.parse(source)
         return await longtap.arun(task, device=await self._page(at), settings=settings, **options)
