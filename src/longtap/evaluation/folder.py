@@ -39,8 +39,14 @@ def evaluation_folder(setup: object, output: Path | None, work: str = "an evalua
         raise InputError(f"Another process is running {work} in {folder}.") from None
     except OSError as error:
         raise InputError(f"Cannot use {folder} for the results: {error.strerror}.") from error
-    with lock:
-        yield folder
+    try:
+        with lock:
+            yield folder
+    finally:
+        # A try that got nowhere must not hold the folder to its settings.
+        if {each.name for each in folder.iterdir()} <= {SETUP_FILE, "lock"}:
+            for each in folder.iterdir():
+                each.unlink()
 
 
 @contextmanager

@@ -37,7 +37,7 @@ def open_for_training(model: str, recipe: Recipe) -> tuple[Any, Any]:
             # Mixed precision would only cast the input back, and keep both copies for the backward pass.
             layer.cast_input_dtype_enabled = False
     if recipe.recompute:
-        network.gradient_checkpointing_enable({"use_reentrant": False})
+        network.activation_checkpointing_enable({"use_reentrant": False})
     return network, processor
 
 

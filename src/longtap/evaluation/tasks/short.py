@@ -58,9 +58,10 @@ def _save_code(start: PhoneState, random: Random, size: int) -> Trial:
 
 def reached(start: PhoneState, stored: PhoneState) -> str:
     """The goal of the short task, if any, whose own check `stored` passes."""
+    people = (Contact(each.id, each.name, each.phone) for each in stored.contacts if each not in start.contacts)
     trials = [
-        *(_adding_contact(start, Contact(each.id, each.name, each.phone)) for each in stored.contacts),
-        *(_adding_note(start, each) for each in stored.notes),
+        *(_adding_contact(start, each) for each in people),
+        *(_adding_note(start, each) for each in stored.notes if each not in start.notes),
         *(_deleting_note(start, each) for each in start.notes),
     ]
     return next((trial.goal for trial in trials if not differences(start, trial.wanted, stored)), "")

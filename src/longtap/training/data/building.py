@@ -131,7 +131,9 @@ class _Builder:
         elif succeeded and goal:
             await self._add_episode(retell(run, whole), group, "success")
         elif wishes.hindsight:
-            for stretch in await shift_goals(run, verdict.reached, verifier, self.synthesizer.dropped):
+            # A run may pass its check and still fail, by not knowing when to stop.
+            reached = goal if verdict.success else verdict.reached
+            for stretch in await shift_goals(run, reached, verifier, self.synthesizer.dropped):
                 await self._add_episode(retell(run, stretch), group, "hindsight")
 
     async def _add_grounding(self, episode: Episode, group: str, task_is_a_target: bool) -> None:
