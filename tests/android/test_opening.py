@@ -27,10 +27,10 @@ async def run(site, plug_in, connect):
     return await connect(plug_in(f"{site.url}/", {name: f"{site.url}/{n}/" for n, name in enumerate(NAMES)}))
 
 
-@pytest.mark.parametrize("name", ["Maps", "notes"])
-async def test_an_app_is_found_on_a_later_page_or_deep_in_the_drawer(run, name):
-    await run(f'open "{name}"')
-    assert run.phone.evaluate("document.querySelector('p').innerText").lower() == f"this is {name.lower()}."
+async def test_an_app_is_found_on_a_later_page_or_deep_in_the_drawer(run):
+    for name in ("Maps", "notes"):
+        await run(f'open "{name}"')
+        assert run.phone.evaluate("document.querySelector('p').innerText").lower() == f"this is {name.lower()}."
 
 
 async def test_an_app_opens_on_its_first_screen_and_is_looked_for_only_once(run, site):

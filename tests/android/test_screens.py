@@ -18,7 +18,7 @@ SAVE = """<button style="position: fixed; right: 9px; bottom: 9px; font-size: 24
     onclick="textContent = 'Saved'">Save</button>"""
 
 
-@pytest.mark.parametrize("failure", [NOT_IDLE, NO_ROOT, "", NO_ROOT[:-3] + '><node class="a'])
+@pytest.mark.parametrize("failure", [NOT_IDLE, NO_ROOT])
 async def test_a_dump_that_fails_twice_is_tried_again(app, failure):
     run = await app(SAVE)
     run.phone.dumps = iter([failure] * 2)

@@ -1,5 +1,7 @@
 """The stand-in's screen and apps: a browser tab, touched and read in device pixels."""
 
+import asyncio
+import base64
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -67,9 +69,11 @@ class Display:
         return await self.call("hierarchy", owners | {"locked": self.locked}, DENSITY, self.rotation)
 
     async def screenshot(self, kind):
-        # A capture that begins as the page is left may never answer, but Playwright's own tries again.
-        with suppress(Error):
-            return await self.page.screenshot(type=kind, caret="initial", timeout=5000)
+        # A capture that begins as the page is left may fail, or never answer.
+        for patience in (1, 2, 4, 8, 16):
+            with suppress(Error, TimeoutError):
+                capture = self.cdp.send("Page.captureScreenshot", {"format": kind, "optimizeForSpeed": True})
+                return base64.b64decode((await asyncio.wait_for(capture, patience))["data"])
         return b""
 
     async def next_change(self, milliseconds):

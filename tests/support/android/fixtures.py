@@ -5,7 +5,7 @@ import pytest
 from tests.support.android.rig import Rig
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def rig():
     with Rig() as shared:
         yield shared
