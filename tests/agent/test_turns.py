@@ -154,3 +154,8 @@ def test_a_model_cannot_wave_a_failed_check_through(stand_in, run_steps):
     result = run_steps('expect "Saved"', stand_in("do:\ndone"))
     assert result.status == "failed"
     assert "Saved" in result.reason
+
+
+def test_a_check_of_a_value_read_after_the_action_lets_done_stand(stand_in, run_steps):
+    model = stand_in('do:\ntap "Bread"\nread "Price" -> cost\nexpect {cost == "5"}\ndone')
+    assert (run_steps("show the bread", model, at="/prices").status, len(model.requests)) == ("done", 1)

@@ -57,6 +57,8 @@ async def test_custom_controls(visit):
     await user.do("tap", "Pick a size")
     await user.do("tap", "Large")
     assert {"Large", "Small"} & set(await user.sees()) == {"Large"}
+    await user.do("tap", "Forward")
+    assert await user.title() == "Forward"
     with pytest.raises(StepError, match='"Send" is disabled'):
         await user.do("tap", "Send")
 

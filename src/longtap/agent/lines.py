@@ -30,6 +30,7 @@ class Lines:
         self.has_result = False
         self.unseen_actions = False
         """Whether a line acted, and no check of the screen has passed since."""
+        self._read_since_action: set[str] = set()
         self.gains = 0
         """How many lines have set a variable or recalled something."""
 
@@ -74,6 +75,8 @@ class Lines:
             case Expect(condition=Expr() as condition):
                 if not scope.confirms(condition):
                     raise StepError("It is not true.")
+                if self._read_since_action.intersection(re.findall(r"\w+", condition.source)):
+                    self.unseen_actions = False
             case Expect(condition=StateTest() as test):
                 if not await holds(session.stage, scope.bind(test), wait=True):
                     raise StepError("It is not so.")
@@ -86,6 +89,10 @@ class Lines:
                 value = await carry_out(session, scope.bind(command), shown)
                 if verb not in READS | RECALLS | SELF_CHECKING:
                     self.unseen_actions = verb not in CHECKS
+                if verb not in PASSIVE:
+                    self._read_since_action.clear()
+                elif verb in READS and step.keep:
+                    self._read_since_action.add(step.keep.name)
                 if step.keep:
                     scope.set(step.keep.name, conform(value, step.keep.type))
                     self._wrote(step.keep.name)

@@ -22,7 +22,7 @@ from longtap.core.secrets import Secrets
 from longtap.core.values import Value
 from longtap.program import FUNCTION_SIGNATURES, ProgramError, check, parse
 from longtap.program.functions import NO_FUNCTIONS, Function, Functions
-from longtap.program.syntax import Expect, Fail, Open, Program, Step
+from longtap.program.syntax import Expect, Expr, Fail, Open, Program, Step
 
 MOST_TRIES = 4
 SCREEN_BUDGET = 3000
@@ -126,7 +126,7 @@ def unchecked(program: Program) -> str:
     """Names a change that nothing checks or reads afterwards."""
     last_change = None
     for step in program.walk():
-        if _is_check(step) or step.keep:
+        if _is_check(step) or step.keep or _is_held_instruction(step):
             last_change = None
         elif isinstance(step.statement, Open) or (
             isinstance(step.statement, Command) and step.statement.verb not in PASSIVE | MOVES
@@ -147,3 +147,8 @@ def dropped_checks(old: Program, new: Program) -> str:
 def _is_check(step: Step) -> bool:
     statement = step.statement
     return isinstance(statement, Expect | Fail) or (isinstance(statement, Command) and statement.verb in CHECKS)
+
+
+def _is_held_instruction(step: Step) -> bool:
+    """What `do {item}` will do is not known in advance, so only the turn that does it can check it."""
+    return isinstance(step.statement, Open) and [type(part) for part in step.statement.words.parts] == [Expr]

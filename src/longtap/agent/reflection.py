@@ -45,7 +45,7 @@ async def reflect(session: Session, ended: Ended) -> None:
         can_reflect = session.model and not session.settings.compact
         if can_reflect and review.turns[app] and (succeeded or troubles) and not review.calls["reflect"]:
             with only_reported("This run was not reflected on."):
-                lesson, rules = await _ask(session, _request(task, succeeded, app, list(review.worked[app]), troubles))
+                lesson, rules = await _ask(session, _request(task, succeeded, app, review.worked[app], troubles))
         when = gist(troubles[0].step) if len(troubles) == 1 else task
         learned: list[Memory] = [Rule(rule, when, app=app, run=journal.id) for rule in rules if troubles and app]
         if succeeded and task:
@@ -84,7 +84,7 @@ def _experiences(session: Session, review: Review, task: str, lesson: str) -> li
         return Experience(task, lines, reflection, image and thumbnail(image), app=app, run=session.journal.id)
 
     app, first = review.main_app, review.first
-    found = [experience(app, list(review.worked[app]), lesson)] if app else []
+    found = [experience(app, review.worked[app], lesson)] if app else []
     # A planner sees only the first screen, such as a launcher. A plan that was written there is safe to offer there.
     if first and first.app and first.app != app and review.calls["plan"] and len(review.programs) == 1:
         found.append(experience(first.app, review.programs[0].splitlines()))

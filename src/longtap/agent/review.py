@@ -33,8 +33,9 @@ class Review:
         """The model's turns, by app."""
         self.asked: dict[str, None] = {}
         """The steps that needed a turn."""
-        self.worked: defaultdict[str, dict[str, None]] = defaultdict(dict)
-        """The lines that worked in each app, once each."""
+        self.worked: defaultdict[str, list[str]] = defaultdict(list)
+        """The lines that worked in each app, from the first success of each step."""
+        self._succeeded: set[str] = set()
         self.troubles: list[Trouble] = []
         self.failed_steps: set[str] = set()
         self._frames: dict[int, Saw] = {}
@@ -58,8 +59,10 @@ class Review:
             case StepEnded(error=str(error)):
                 self.failed_steps.add(self._step)
                 self._went_wrong(self._app, error).failed = True
-            case StepEnded(by="exact"):
-                self._keep(self._began_in, self._step)
+            case StepEnded(by=by):
+                if by == "exact" and not self._step.endswith(":"):
+                    self._keep(self._began_in, self._step)
+                self._succeeded.add(self._step)
 
     def _absorb_turn(self, turn: Turned, app: str) -> None:
         if not turn.replayed:
@@ -77,8 +80,8 @@ class Review:
                     self._trouble.remedy.append(line.source)
 
     def _keep(self, app: str, line: str) -> None:
-        if len(self.worked[app]) < MOST_LINES:
-            self.worked[app][line] = None
+        if len(self.worked[app]) < MOST_LINES and self._step not in self._succeeded:
+            self.worked[app].append(line)
 
     def _went_wrong(self, app: str, problem: str) -> Trouble:
         if self._trouble is None or self._trouble.app != app:

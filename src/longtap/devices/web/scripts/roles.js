@@ -93,6 +93,8 @@ function isTappable(element, style, parentCursor) {
   const inner = element.querySelector(CONTROL_SELECTOR);
   if (inner && squeeze(inner.textContent) === squeeze(element.textContent)) return false;
   if (!element.draggable && groupKindOf(element) !== "row" && holdsChoices(element)) return false;
+  // A bar of buttons may set the cursor for all of them.
+  if (!listens && element.childElementCount > 1 && [...element.children].every((child) => listensFor(child, "taps"))) return false;
   if (points || groupKindOf(element) === "row") return heightOf(rectOf(element)) < innerHeight * 0.8;
   if (inner || element.textContent.length > 200 || rowsAmong([...element.children]).length > 2) return false;
   return ![...element.children].some((child) => listensFor(child, "taps") || getComputedStyle(child).cursor === "pointer");
