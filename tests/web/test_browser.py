@@ -82,6 +82,14 @@ def test_the_named_browser_comes_first(monkeypatch, tmp_path):
     assert find_browser() == tmp_path / "mine"
 
 
+def test_the_headless_shell_is_preferred_unless_a_window_is_needed(monkeypatch, tmp_path):
+    monkeypatch.delenv("LONGTAP_BROWSER", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    for name in ("chromium", "chromium-headless-shell"):
+        (tmp_path / name).touch(0o755)
+    assert (find_browser().name, find_browser(whole=True).name) == ("chromium-headless-shell", "chromium")
+
+
 @pytest.mark.parametrize(("user", "sandboxed"), [(0, False), (1000, True)])
 def test_the_sandbox_is_off_only_for_root(monkeypatch, user, sandboxed):
     monkeypatch.setattr(os, "geteuid", lambda: user, raising=False)

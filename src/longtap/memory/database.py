@@ -1,6 +1,9 @@
-"""Opens one of memory's SQLite files, which several runs can use at once."""
+"""One of memory's SQLite files, which several runs can use at once."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Self
 
 from filelock import FileLock
 
@@ -8,7 +11,25 @@ from longtap.core.errors import InputError
 from longtap.journal.home import home_folder
 
 
-def open_database(name: str, schema: str, format_version: int) -> sqlite3.Connection:
+class Database:
+    def __init__(self, name: str, schema: str, format_version: int) -> None:
+        self._db = _open(name, schema, format_version)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._db.close()
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Keeps other runs from writing between a read and the write that rests on it."""
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
+
+
+def _open(name: str, schema: str, format_version: int) -> sqlite3.Connection:
     """`schema` makes a new file, and sets its `user_version`."""
     path = home_folder("memory") / name
     try:

@@ -1,12 +1,11 @@
 """What can stand in for a model call, and its store. A change to these types needs a new FORMAT_VERSION."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
-from typing import Self, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from msgspec import Struct, json
 
-from longtap.memory.database import open_database
+from longtap.memory.database import Database
 
 FORMAT_VERSION = 1
 MOST_PER_KEY = 40
@@ -91,29 +90,17 @@ R = TypeVar("R", bound=Learned)
 _decode = json.Decoder(Learned).decode
 
 
-class LearnedStore(AbstractContextManager["LearnedStore"]):
+class LearnedStore(Database):
     """Several runs can use it at once."""
 
     def __init__(self) -> None:
-        self._db = open_database("learned.db", _SCHEMA, FORMAT_VERSION)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._db.close()
-
-    @contextmanager
-    def changing(self) -> Iterator[None]:
-        """Keeps other runs from writing between a read and the write that rests on it."""
-        with self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            yield
+        super().__init__("learned.db", _SCHEMA, FORMAT_VERSION)
 
     def find(self, kind: type[R], key: str) -> dict[int, R]:
         """By id, the newest first."""
         query = "SELECT id, record FROM learned WHERE kind = ? AND key = ? ORDER BY id DESC"
-        return {number: _decode(record) for number, record in self._db.execute(query, (kind.__name__, key))}
+        rows = self._db.execute(query, (kind.__name__, key))
+        return {number: json.decode(record, type=kind) for number, record in rows}
 
     def entries(self) -> Iterator[tuple[int, Learned, int]]:
         """Each record with its id and its number of uses, oldest first."""
@@ -132,9 +119,6 @@ class LearnedStore(AbstractContextManager["LearnedStore"]):
         )
         insert = "INSERT INTO learned (kind, key, record) VALUES (?, ?, ?) RETURNING id"
         return int(self._db.execute(insert, (*place, json.encode(record).decode())).fetchall()[0][0])
-
-    def replace(self, number: int, record: Learned) -> None:
-        self._db.execute("UPDATE learned SET record = ? WHERE id = ?", (json.encode(record).decode(), number))
 
     def count_use(self, number: int) -> None:
         self._db.execute("UPDATE learned SET uses = uses + 1 WHERE id = ?", (number,))

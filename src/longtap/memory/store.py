@@ -1,12 +1,12 @@
 """The store of rules and experiences. Writing needs no encoder: an entry is indexed when its app is next searched."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
-from typing import TYPE_CHECKING, Self
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from msgspec import json, structs
 
-from longtap.memory.database import open_database
+from longtap.memory.database import Database
 from longtap.memory.entries import Experience, Memory, same_app
 
 if TYPE_CHECKING:
@@ -39,23 +39,11 @@ def _shelf(kind: type[Memory], app: str) -> str:
     return f"{kind.__name__} {same_app(app)}"
 
 
-class MemoryStore(AbstractContextManager["MemoryStore"]):
+class MemoryStore(Database):
     """Several runs can use it at once. Writes belong inside `changing`."""
 
     def __init__(self) -> None:
-        self._db = open_database("experience.db", _SCHEMA, FORMAT_VERSION)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._db.close()
-
-    @contextmanager
-    def changing(self) -> Iterator[None]:
-        with self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            yield
+        super().__init__("experience.db", _SCHEMA, FORMAT_VERSION)
 
     @contextmanager
     def reading(self) -> Iterator[None]:

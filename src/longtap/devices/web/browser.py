@@ -16,6 +16,8 @@ from longtap.devices.web.options import DESKTOP_VIEWPORT, PHONE_VIEWPORT, WebOpt
 from longtap.devices.web.session import keep_session_cookies, restore_cookies
 from longtap.devices.web.world import cause_of
 
+SHELLS = ("chromium-headless-shell", "chrome-headless-shell")
+"""Chromium without its windows. It starts and draws with a third of the work."""
 COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge")
 MAC_APPS = ("Chromium", "Google Chrome", "Microsoft Edge")
 WINDOWS_PROGRAMS = (
@@ -37,17 +39,17 @@ PHONE_USER_AGENT = (
 )
 
 
-def find_browser() -> Path | None:
-    """The browser that LONGTAP_BROWSER names, else an installed Chromium, Chrome or Edge."""
+def find_browser(*, whole: bool = False) -> Path | None:
+    """The browser that LONGTAP_BROWSER names, else an installed one. Only a `whole` one has a window and a profile."""
     if named := os.environ.get("LONGTAP_BROWSER"):
         if found := shutil.which(named):
             return Path(found)
         raise InputError(f"LONGTAP_BROWSER is {named}, but there is no such program.")
-    return next((path for path in _usual_places() if path.is_file()), None)
+    return next((path for path in _usual_places(COMMANDS if whole else SHELLS + COMMANDS) if path.is_file()), None)
 
 
-def _usual_places() -> Iterator[Path]:
-    yield from (Path(found) for command in COMMANDS if (found := shutil.which(command)))
+def _usual_places(commands: tuple[str, ...]) -> Iterator[Path]:
+    yield from (Path(found) for command in commands if (found := shutil.which(command)))
     for folder in (Path("/Applications"), Path.home() / "Applications"):
         yield from (folder / f"{app}.app/Contents/MacOS/{app}" for app in MAC_APPS)
     for variable in ("LOCALAPPDATA", "PROGRAMFILES", "PROGRAMFILES(X86)"):
@@ -103,7 +105,7 @@ async def open_page(options: WebOptions, resources: AsyncExitStack) -> Page:
         except Error as error:
             raise DeviceError(f"No browser answers at {options.cdp}: {cause_of(error)}") from error
 
-    executable = find_browser() or await _install_browser(playwright)
+    executable = find_browser(whole=options.show or options.profile is not None) or await _install_browser(playwright)
     try:
         context = await _start(playwright, executable, options, resources)
         return context.pages[0] if context.pages else await context.new_page()
