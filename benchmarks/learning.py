@@ -38,11 +38,12 @@ ARMS = ("sft", "tasks", "untrained", "sft-no-look-back", "grpo", "sft-no-hindsig
 
 
 class Experiment:
-    def __init__(self, model, size, folder):
-        self.base, self.size, self.folder = model, size, folder
+    def __init__(self, model, size, steps, folder):
+        self.base, self.size, self.steps, self.folder = model, size, steps, folder
+        self.models, self.results = (folder / f"steps-{steps}" / name for name in ("models", "results"))
 
     def kept(self, name, work):
-        file = self.folder / "results" / f"{name}.json"
+        file = self.results / f"{name}.json"
         if not file.exists():
             file.parent.mkdir(parents=True, exist_ok=True)
             write_whole(file, msgspec.json.encode(work()))
@@ -92,9 +93,9 @@ class Experiment:
         if arm == "untrained":
             return self.untrained(), {}
         method, start = ("grpo", self.model("sft")[0]) if arm == "grpo" else ("sft", self.base)
-        recipe = recipe_of(method, "small", {"steps": self.size if arm == "grpo" else 8 * self.size})
+        recipe = recipe_of(method, "small", {"steps": self.size if arm == "grpo" else self.steps})
         data = self.training_data("sft" if arm == "grpo" else arm)
-        trained = train(method, start, [data], recipe, self.folder / "models" / arm, show)
+        trained = train(method, start, [data], recipe, self.models / arm, show)
         summary = json.loads((data / RESULT_FILE).read_text())
         cost = {"steps_in_data": summary["train_steps"], "samples_seen": trained.steps * recipe.batch}
         return trained.model, cost | {"training_seconds": round(trained.seconds)}
@@ -103,7 +104,7 @@ class Experiment:
         """With an adapter that changes nothing, so that it is shown images as the other arms are."""
         from longtap.training.loading import open_for_training, save
 
-        save(*open_for_training(self.base, recipe_of("sft", "small")), folder := self.folder / "models/untrained", "")
+        save(*open_for_training(self.base, recipe_of("sft", "small")), folder := self.models / "untrained", "")
         return f"local:{folder}"
 
     def step_success(self, arm):
@@ -147,6 +148,7 @@ class Experiment:
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=24, help="seeds a task to learn from; all else scales with it")
+    parser.add_argument("--steps", type=int, help="of 4 samples, in each SFT arm; default: 20 times the size")
     parser.add_argument("--arms", nargs="+", choices=ARMS, default=ARMS)
     parser.add_argument("--model", default=MODEL)
     parser.add_argument("--folder", type=Path, help="default: .cache/learning/SIZE")
@@ -154,12 +156,13 @@ def main():
 
     folder = (given.folder or REPOSITORY / ".cache" / "learning" / str(given.size)).resolve()
     os.environ["LONGTAP_HOME"] = str(folder / "home")
-    experiment, results = Experiment(given.model, given.size, folder), {}
+    steps = given.steps or 20 * given.size
+    experiment, results = Experiment(given.model, given.size, steps, folder), {}
     for arm in given.arms:
         work = experiment.whole_tasks if arm == "tasks" else lambda arm=arm: experiment.step_success(arm)
         results[arm] = experiment.kept(arm, work)
         progress(f"{arm}: {json.dumps(results[arm])}")
-    print(json.dumps({"model": given.model, "size": given.size, **results}))
+    print(json.dumps({"model": given.model, "size": given.size, "steps": steps, **results}))
 
 
 if __name__ == "__main__":

@@ -36,7 +36,8 @@ class Learner:
         self._optimizer = self._new_optimizer()
 
     def _new_optimizer(self) -> Any:
-        weights, settings = list(self.weights.values()), {"lr": self.recipe.lr, "weight_decay": 0.0}
+        weights = list(self.weights.values())
+        settings: dict[str, Any] = {"lr": self.recipe.lr, "weight_decay": 0.0}
         if self.accelerator.num_processes == 1:
             return torch.optim.AdamW(weights, **settings, fused=True)
         from torch.distributed.optim import ZeroRedundancyOptimizer

@@ -47,7 +47,7 @@ class Policy(torch.nn.Module):
         positions = torch.arange(tokens.shape[1], device=tokens.device)[None]
         if not (images := [part.data for part in request.parts if isinstance(part, Image)]):
             return Prompt(tokens, positions, None)
-        body = (self.network.get_base_model() if isinstance(self.network, PeftModel) else self.network).model
+        body: Any = (self.network.get_base_model() if isinstance(self.network, PeftModel) else self.network).model
         if hasattr(body, "get_rope_index"):
             positions = body.get_rope_index(tokens, inputs["mm_token_type_ids"], inputs["image_grid_thw"])[0]
         return Prompt(tokens, positions, self._features_of(images, body, inputs))
@@ -142,7 +142,8 @@ class Policy(torch.nn.Module):
 
 
 def _encoded(prompt: Prompt) -> Any:
-    return None if prompt.features is None else {"image": BaseModelOutputWithPooling(pooler_output=[prompt.features])}
+    by_image: Any = [prompt.features]
+    return None if prompt.features is None else {"image": BaseModelOutputWithPooling(pooler_output=by_image)}
 
 
 def _branching_mask(shared: int, offsets: Tensor) -> Tensor:

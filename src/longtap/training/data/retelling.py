@@ -62,7 +62,7 @@ def frame_of(journal: Journal, number: int) -> Screen:
 def command_of(action: Action, screen: Screen) -> Command[str] | None:
     """None for what no line says, such as putting the keyboard away."""
     verb = _VERBS.get(action.kind) or cast(Verb, action.kind.replace("_", " "))
-    target = action.element and target_of(action.element, screen, verb)
+    target = target_of(action.element, screen, verb) if action.element else None
     if action.point and not (action.element and action.element.is_control and "drawn" not in action.element.states):
         target = Target(point=action.point)
     if target is None and (action.element or verb == "scroll to"):
