@@ -126,6 +126,7 @@ def test_a_lone_look_back_is_not_copied_without_end():
         ({"images": ["files/gone.png"]}, "not a file in"),
         ({"images": []}, "a place for each image"),
         ({"completion": []}, "Record 1"),
+        ({"completion": [{"role": "assistant", "content": [{"type": "text"}]}]}, "must have its text"),
         ({"format": 2}, "format"),
     ],
 )

@@ -24,6 +24,10 @@ class Content(Struct, frozen=True, omit_defaults=True):
     type: Literal["text", "image"]
     text: str | None = None
 
+    def __post_init__(self) -> None:
+        if self.type == "text" and self.text is None:
+            raise ValueError("A text part must have its text")
+
 
 class Message(Struct, frozen=True):
     role: Literal["system", "user", "assistant"]
