@@ -80,8 +80,10 @@ async def test_no_program_data_turn_or_link_adds_a_site(serve, shop, site):
         for program in attempts:
             refused = await call("run", program=program, variables={"it": site.url})
             assert "not one of this run's sites" in refused.text
-            await call("reply", turn=refused["turn"], text=f"do:\n{program}")
-            await call("stop")
+            # What the browser's own fence stopped ends the run, with no turn to mend it.
+            if "turn" in refused:
+                await call("reply", turn=refused["turn"], text=f"do:\n{program}")
+                await call("stop")
     assert site.received == []
 
 

@@ -22,6 +22,7 @@ class Tabs:
         self._tabs: list[Tab] = []
         self._listeners: list[tuple[Any, str, Callable[..., None]]] = []
         self._opened = asyncio.Event()
+        self._closing: Awaitable[object] | None = None
         self._remove_hooks: Callable[[], Awaitable[None]] | None = None
         self.visited: set[str] = set()
         """The origins that the tabs have shown."""
@@ -100,13 +101,17 @@ class Tabs:
         self._listeners = [each for each in self._listeners if not (isinstance(each[0], Page) and each[0].is_closed())]
 
         def on_popup(popup: Page) -> None:
+            # The headless shell announces a tab that only downloaded something, which has no page at all.
+            if not popup.url:
+                self._closing = asyncio.gather(popup.close(), return_exceptions=True)
+                return
             self._front = self._adopt(popup, tab)
             tab.activity.finish("tab")
             self._opened.set()
 
         def on_download(download: Download) -> None:
             self._downloads.save(download)
-            # A tab that was opened only to download something is never announced.
+            # A tab that was opened only to download something is never adopted.
             tab.activity.finish("tab")
             tab.activity.finish("download")
 
