@@ -2,6 +2,7 @@
 
 Each round adds 60 contacts and deletes 40 look-alike ones, on a phone with a new seed. All rounds share one memory.
 Pop-ups, crashes, slow saves and reordered rows are on throughout, and labels and layout change midway in each round.
+A record counts as wrong or missing even if its item was reported as failed.
 A scripted stand-in is the model, so this measures replay and its guards, and says nothing of a model's success.
 """
 
@@ -37,16 +38,21 @@ def run_round(seed, size, model):
         variables={"people": people, "leavers": leavers},
         model="openai:scripted",
         base_url=model.base_url,
+        settings=longtap.Settings(keep_going=True),
         on_event=count,
     )
     state = longtap.Sandbox.stored_state(result.folder)
     stored = Counter((contact.name, contact.phone, contact.email) for contact in state.contacts)
     wanted = Counter((each.name, each.phone, each.email) for each in start if each.name not in leavers)
     wanted += Counter(tuple(person.values()) for person in people)
+    failed = [item for item in result.items if item.outcome == "failed"]
+    for item in failed:
+        progress(item.reason)
     progress(f"seed {seed}: {result.status}, {result.model_calls} calls, {result.seconds:.0f} s. {result.reason}")
     return Counter(
         items=size,
         finished=sum(item.outcome == "done" for item in result.items),
+        reported_as_failed=len(failed),
         replayed_with_no_call=by["skill"],
         model_calls=result.model_calls,
         wrong_or_doubled=(stored - wanted).total(),
