@@ -1,8 +1,10 @@
 """PAL-UI's two summaries for a frame that no model saw, from how it differs from the frame before."""
 
+from collections.abc import Iterable
+
 from longtap.core.action import Action
 from longtap.core.listing import name_of, page_name, quoted
-from longtap.core.screen import Screen
+from longtap.core.screen import Element, Screen
 
 MOST_TEXTS = 4
 LONGEST_TEXT = 60
@@ -29,7 +31,7 @@ def summarize(before: Screen | None, now: Screen) -> tuple[str, str]:
     news = _news(old, now)
     if (page_name(before), before.location) != (page_name(now), now.location):
         return news, "another page"
-    if _looks(before) == _looks(now):
+    if looks_of(before.elements) == looks_of(now.elements):
         return "", "no change" if before.image == now.image else "no change in the text"
     gone = len(old - {element.label for element in now.elements})
     return news, f"{gone} gone" if gone else "ok"
@@ -43,5 +45,6 @@ def _news(old: set[str], screen: Screen) -> str:
     return ", ".join(texts[:MOST_TEXTS]) + (f" and {len(texts) - MOST_TEXTS} more" if len(texts) > MOST_TEXTS else "")
 
 
-def _looks(screen: Screen) -> list[object]:
-    return [(element.label, element.value, element.states - {"focused"}) for element in screen.elements]
+def looks_of(elements: Iterable[Element]) -> list[object]:
+    """What must be equal for two screens to say the same."""
+    return [(element.label, element.value, element.states - {"focused"}) for element in elements]

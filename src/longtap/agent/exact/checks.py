@@ -78,14 +78,14 @@ async def holds(stage: Stage, test: StateTest[str], wait: bool = False) -> bool:
         page = await stage.whole()
         if not found:
             raise StepError(explain_absence(page, test.target))
-        verdicts = {_is_in_state(page.elements[index], test.state) != test.negated for index in found}
+        verdicts = {is_in_state(page.elements[index], test.state) != test.negated for index in found}
         if len(verdicts) > 1:
             raise ambiguity(page, test.target, found)
         if True in verdicts or not await stage.changes_by(deadline):
             return True in verdicts
 
 
-def _is_in_state(element: Element, state: str) -> bool:
+def is_in_state(element: Element, state: str) -> bool:
     if state == "enabled":
         return "disabled" not in element.states
     # People say "selected" of a radio button and "checked" of an option.

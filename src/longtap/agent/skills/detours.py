@@ -3,13 +3,14 @@
 from itertools import pairwise
 
 from longtap.agent.commands import CHECKS, LOOKS_AROUND, MOVES, PASSIVE, READS, SELF_CHECKING
+from longtap.agent.difference import looks_of
 from longtap.agent.guards import expressions
 from longtap.agent.skills.givens import Givens, UnlearnableError, uses
 from longtap.agent.skills.pages import dialog_text
 from longtap.agent.skills.trace import Deed
 from longtap.agent.skills.vocabulary import DISMISSIVE, says
 from longtap.core.layout import layout_of
-from longtap.core.screen import Element, Screen
+from longtap.core.screen import Screen
 from longtap.core.words import bare
 from longtap.program.syntax import Assign, Expect
 
@@ -52,7 +53,7 @@ def _agrees_to_nothing(deed: Deed, givens: Givens) -> bool:
     if DISMISSIVE.fullmatch(label) or (label == "ok" and sum(element.is_control for element in dialog) == 1):
         return True
     behind = [element for element in deed.page.elements if element not in dialog]
-    return deed.harmless and _looks(behind) == _looks(deed.after.elements)
+    return deed.harmless and looks_of(behind) == looks_of(deed.after.elements)
 
 
 def direct_way(deeds: list[Deed]) -> list[Deed]:
@@ -73,7 +74,7 @@ def direct_way(deeds: list[Deed]) -> list[Deed]:
 def _serves(deed: Deed, later: list[Deed]) -> bool:
     if deed.verb == "hover":
         # A menu that opens under the pointer is part of the way.
-        return _looks(deed.page.elements) != _looks(deed.after.elements)
+        return looks_of(deed.page.elements) != looks_of(deed.after.elements)
     if deed.verb == "wait":
         return True
     if deed.verb in READS and deed.step.keep and deed.result is None:
@@ -113,11 +114,7 @@ def _start_of_circle(way: list[Deed]) -> int | None:
 
 
 def _is_same_page(one: Screen, other: Screen) -> bool:
-    return (one.app, one.location) == (other.app, other.location) and _looks(one.elements) == _looks(other.elements)
-
-
-def _looks(elements: list[Element] | tuple[Element, ...]) -> list[object]:
-    return [(element.label, element.value, element.states - {"focused"}) for element in elements]
+    return (one.app, one.location) == (other.app, other.location) and looks_of(one.elements) == looks_of(other.elements)
 
 
 def _refuse_crash(deeds: list[Deed]) -> None:

@@ -5,6 +5,7 @@ from itertools import product
 
 from msgspec.structs import replace
 
+from longtap.agent.exact.checks import is_in_state
 from longtap.agent.skills.aiming import label_readings
 from longtap.agent.skills.explaining import Explainer, has_value
 from longtap.agent.skills.givens import UnlearnableError
@@ -74,9 +75,7 @@ def is_true(test: StateTest[str], page: Screen) -> bool | None:
         return bool(found) != test.negated
     if len(found) != 1:
         return None
-    states = found[0].states
-    holds = "disabled" not in states if test.state == "enabled" else bool(states & {"checked", "selected"})
-    return holds != test.negated
+    return is_in_state(found[0], test.state) != test.negated
 
 
 def proof_of(action: Deed, after: Screen, explainer: Explainer) -> str | None:
