@@ -43,6 +43,8 @@ async def carry_out(session: Session, command: Command[str], shown: Screen | Non
         if lost := session.watch.take_lost_form():
             raise StepError(lost)
     value = await (session.grounder.perform if session.grounder else perform)(session.stage, command, shown)
+    if command.verb in CHECKS:
+        session.resending.checked(command, await session.stage.whole())
     return session.secrets.hide(value) if session.settings.hide_reads else value
 
 

@@ -61,6 +61,8 @@ class Permissions:
         if new and (text in self._inputs or text == vouched()):
             self.sites.add(new)
         # A browser has a fence of its own, but a phone would hand the address to another app.
+        if re.match(r"\s*https?://", text, re.IGNORECASE) and not site_of(text):
+            raise StepError(f"{text} is not a valid address.")
         if site_of(text) and not self.sites.allows(text):
             raise StepError(refusal(text))
 

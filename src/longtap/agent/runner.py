@@ -113,6 +113,7 @@ class Runner:
         }
         if item.index:
             self.session.watch.forget()
+            self.session.resending.settle()
             if item.index % ITEMS_CACHED == 0:
                 empty_caches()
 

@@ -17,6 +17,7 @@ from longtap.agent.history import History
 from longtap.agent.masking import Masked
 from longtap.agent.permissions import Permissions
 from longtap.agent.recall import Recall
+from longtap.agent.resending import Resending
 from longtap.agent.settings import Settings
 from longtap.agent.summarizer import Summarizer
 from longtap.agent.tree import ExecutionTree
@@ -68,6 +69,7 @@ class Session:
         self.book: Book | None = None
         self.grounder: Grounder | None = None
         self.permissions, self.footing, self.budget = permissions, Footing(), Budget(settings.limits)
+        self.resending = Resending()
         self.person: Callable[[str], Awaitable[str | None]] | None = None
         """Answers an `ask`, or gives None if nobody is there."""
         self.aside = False
@@ -140,6 +142,7 @@ class Session:
 
     def intend(self, action: Action) -> None:
         self.permissions.check_secrets(action, self.stage.screen)
+        self.resending.require_evidence(action)
         self.budget.before_action()
         self.journal.add(Intended(action))
         self.journal.commit()
@@ -149,6 +152,7 @@ class Session:
             self.budget.actions += 1
             self.secrets.note_typed(action.text, effect.typed or "")
             self.watch.acted(action)
+            self.resending.acted(action, effect, self.stage.screen)
             self._action = name_action(self.secrets.hide(action))
         self.journal.add(Acted(effect, error))
         self.journal.commit()

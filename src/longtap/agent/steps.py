@@ -1,6 +1,7 @@
 """Settles one step that the interpreter cannot: exactly, by a learned skill, or else with the model."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 
 from msgspec import Struct, structs
 
@@ -10,7 +11,7 @@ from longtap.agent.goal import Goal
 from longtap.agent.lines import Lines
 from longtap.agent.reply import Ending
 from longtap.agent.session import Session
-from longtap.agent.skills.attempt import Attempt, clear_the_way
+from longtap.agent.skills.attempt import Attempt, close_pop_up, has_learned_mend
 from longtap.agent.turns import TurnLoop
 from longtap.core.command import Command, StateTest
 from longtap.core.errors import AmbiguousTargetError, SentError, StepError
@@ -33,23 +34,26 @@ async def perform_step(session: Session, step: Step) -> Outcome:
         return await _pursue(session, Goal("do", step, session.scope.render(step.statement.words)))
     assert isinstance(step.statement, Command)
     command = session.scope.bind(step.statement)
-    if await clear_the_way(session, step, command):
+    if command.target or command.verb in CHECKS | {"read list", "read table"}:
+        await close_pop_up(session, step, command)
+    if await has_learned_mend(session, step, command):
         return await _pursue(session, Goal("mend", step, write_command(command), "Its target is not on the page."))
-    try:
-        return Outcome("exact", await carry_out(session, command))
-    except SentError:
-        # A model would mend it by sending it again.
-        raise
-    except StepError as error:
-        check = await _check_again(session, command) if command.verb in CHECKS else None
-        return await _mend(session, Goal("mend", step, write_command(command), str(error), check), error)
+    with session.resending.barred() if command.verb in CHECKS else nullcontext():
+        try:
+            return Outcome("exact", await carry_out(session, command))
+        except SentError:
+            # A model would mend it by sending it again.
+            raise
+        except StepError as error:
+            check = await _check_again(session, command) if command.verb in CHECKS else None
+            return await _mend(session, Goal("mend", step, write_command(command), str(error), check), error)
 
 
 async def judge_step(session: Session, step: Step, condition: StateTest[Text] | Worded) -> Outcome:
     if isinstance(condition, Worded):
         return await _pursue(session, Goal("judge", step, session.scope.render(condition.words)))
     test = session.scope.bind(condition)
-    await clear_the_way(session, step, Command("scroll to", target=test.target))
+    await close_pop_up(session, step, test)
     try:
         return Outcome("exact", await holds(session.stage, test, wait=isinstance(step.statement, Expect)))
     except AmbiguousTargetError as error:

@@ -1,11 +1,11 @@
 """The part that skills play in one run of one step: stand in for the model, or else learn from it."""
 
-from longtap.agent.commands import CHECKS
 from longtap.agent.lines import Lines
 from longtap.agent.reply import JUDGED, Ending
 from longtap.agent.session import Session
 from longtap.agent.skills.book import Book
 from longtap.agent.skills.conditions import deciding_tests, learned_answer, note_verdict
+from longtap.agent.skills.detours import split_pop_ups
 from longtap.agent.skills.givens import Givens, key_of
 from longtap.agent.skills.replay import Replay
 from longtap.agent.skills.trace import Trace, purpose_of
@@ -40,7 +40,8 @@ class Attempt:
         is_exact_condition = isinstance(getattr(self.goal.step.statement, "condition", None), StateTest)
         if ending.kind == "replan" or is_exact_condition:
             return
-        self.book.learn_pop_ups(self.trace.deeds, self.givens)
+        pop_ups, deeds = split_pop_ups(self.trace.deeds, self.givens)
+        self.book.learn_pop_ups(pop_ups, self.givens)
         if ending.why == JUDGED:
             why_not = "the model called it a judgement"
         elif self._is_branch:
@@ -49,7 +50,7 @@ class Attempt:
         elif self.goal.check or ending.kind == "no":
             why_not = ""
         else:
-            why_not = await self.book.learn_skill(self.trace.deeds, self.givens)
+            why_not = await self.book.learn_skill(deeds, self.givens)
         if why_not:
             self.session.journal.add(NotLearned(why_not))
 
@@ -58,17 +59,21 @@ def is_learned(store: LearnedStore, step: Step) -> bool:
     return bool(store.find(Skill, key_of(step)) or deciding_tests(store.find(Verdict, key_of(step)).values()))
 
 
-async def clear_the_way(session: Session, step: Step, command: Command[str]) -> bool:
-    """Before an exact step: close a known pop-up. True if its target is gone and a learned mend can take its place."""
-    book = session.book
-    if book is None or not (command.target or command.verb in CHECKS | {"read list", "read table"}):
-        return False
+async def close_pop_up(session: Session, step: Step, about: Command[str] | StateTest[str]) -> None:
+    """Before an exact step: close a known pop-up, unless the step is about it."""
+    if session.book is None:
+        return
     page = await session.stage.whole()
-    if layout_of(page).front is not None and not _is_about_dialog(command, page):
+    if layout_of(page).front is not None and not _is_in_dialog(about, page):
         frame = session.frame_number
-        if line := await book.dismiss(Givens(session, step)):
+        if line := await session.book.dismiss(Givens(session, step)):
             session.journal.add(Turned(frame, lines=(line,), replayed=True))
-    if command.target is None or not isinstance(step.statement, Command) or not book.store.find(Skill, key_of(step)):
+
+
+async def has_learned_mend(session: Session, step: Step, command: Command[str]) -> bool:
+    """Whether an exact step's target is gone, and what once mended that can take its place."""
+    book = session.book
+    if book is None or command.target is None or not book.store.find(Skill, key_of(step)):
         return False
     await session.stage.current()
     if find(await session.stage.whole(), command.target, purpose_of(command.verb)):
@@ -76,10 +81,12 @@ async def clear_the_way(session: Session, step: Step, command: Command[str]) -> 
     return await Replay(book, Givens(session, step)).is_ready()
 
 
-def _is_about_dialog(command: Command[str], page: Screen) -> bool:
+def _is_in_dialog(about: Command[str] | StateTest[str], page: Screen) -> bool:
     layout = layout_of(page)
-    if command.target:
-        found = find_indexes(page, command.target, purpose_of(command.verb))
+    if isinstance(about, StateTest):
+        found = find_indexes(page, about.target, "point")
+    elif about.target:
+        found = find_indexes(page, about.target, purpose_of(about.verb))
     else:
-        found = [occurrence.start for occurrence in occurrences(page, command.text)] if command.text else []
+        found = [occurrence.start for occurrence in occurrences(page, about.text)] if about.text else []
     return bool(set(found) & set(layout.members[layout.front]))

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from longtap.agent.exact.acting import act_on
 from longtap.agent.session import Session
-from longtap.agent.skills.detours import split_pop_ups
 from longtap.agent.skills.givens import Givens, UnlearnableError
 from longtap.agent.skills.lesson import distil
 from longtap.agent.skills.pages import dialog_text, with_page
@@ -55,15 +54,15 @@ class Book:
         self.store.count_use(number)
         self._unproven.add(number)
 
-    def learn_pop_ups(self, deeds: list[Deed], givens: Givens) -> None:
-        for deed in split_pop_ups(deeds, givens)[0]:
+    def learn_pop_ups(self, taps: list[Deed], givens: Givens) -> None:
+        for deed in taps:
             assert deed.element is not None
             self.keep(Dismissal(dialog_text(deed.page, givens) or "", deed.page.app, deed.element.label))
 
     async def learn_skill(self, deeds: list[Deed], givens: Givens) -> str:
         """Keep what a step that has succeeded did. Returns why it is not kept, if it is not."""
         try:
-            skill = distil(split_pop_ups(deeds, givens)[1], givens, await self.session.stage.whole())
+            skill = distil(deeds, givens, await self.session.stage.whole())
         except UnlearnableError as reason:
             return str(reason)
         if givens.is_mend and any(givens.step.source in move.readings for move in skill.moves[:1]):
