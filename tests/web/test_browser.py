@@ -1,13 +1,17 @@
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from playwright.async_api import Error, async_playwright
 
+from longtap.core.action import Action
 from longtap.core.errors import DeviceError, InputError
 from longtap.devices.web import WebDevice, WebOptions, find_browser
 from longtap.devices.web.browser import launch_settings
 from tests.support.browser import Response
+from tests.support.shop import cli
 
 
 @pytest.fixture
@@ -38,7 +42,9 @@ async def test_a_profile_keeps_session_cookies(site, login, tmp_path, as_user):
     assert seen == ["id=7", "T"]
 
 
-async def test_attaching_leaves_the_users_tabs_alone(playwright, site, tmp_path, as_user):
+async def test_attaching_leaves_the_users_tabs_alone(playwright, site, tmp_path, as_user, monkeypatch):
+    monkeypatch.setattr("longtap.devices.web.device.user_downloads_path", lambda: tmp_path / "Downloads")
+    site.pages["/bill.txt"] = Response("Paid", headers={"Content-Disposition": "attachment"})
     settings = launch_settings(find_browser())
     settings["args"] += ("--remote-debugging-port=0",)
     theirs = await playwright.chromium.launch_persistent_context(tmp_path / "theirs", **settings)
@@ -50,7 +56,10 @@ async def test_attaching_leaves_the_users_tabs_alone(playwright, site, tmp_path,
         await as_user(device).do("tap", "Open form")
         assert (await device.observe()).tabs == ("First",)
         assert (await device.save_session())["cookies"] == []
+        async with device.page.context.expect_event("download"):
+            await theirs.pages[0].evaluate("location = '/bill.txt'")
         await device.close()
+        assert (tmp_path / "Downloads" / "bill.txt").read_text() == "Paid"
         assert await theirs.pages[0].text_content("mark") == "mi"
         assert [page.url for page in theirs.pages] == [f"{site.url}/text.html"]
     finally:
@@ -72,6 +81,32 @@ async def test_a_closed_browser_is_a_device_error(visit):
     await device.page.context.close()
     with pytest.raises(DeviceError, match="closed"):
         await device.observe()
+
+
+async def test_a_crashed_page_is_a_device_error(visit):
+    user = await visit("dialogs")
+    tap = Action("tap", await user.find("Rename"))
+    with suppress(Error):
+        await user.device.page.goto("chrome://crash")
+    for call in (lambda: user.device.act(tap), user.device.observe, user.device.save_session):
+        with pytest.raises(DeviceError, match="crashed"):
+            await call()
+
+
+async def test_a_dead_driver_is_a_device_error_and_not_a_missing_element(site, as_user):
+    async with async_playwright() as driver:
+        browser = await driver.chromium.launch(**launch_settings(find_browser()))
+        device = await WebDevice.on_page(await browser.new_page(), WebOptions(url=f"{site.url}/dialogs.html"))
+        tap = Action("tap", await as_user(device).find("Rename"))
+    for call in (lambda: device.act(tap), device.observe):
+        with pytest.raises(DeviceError, match="closed"):
+            await call()
+    await device.close()
+
+
+def test_a_viewport_past_the_limit_is_refused_before_a_browser_is_sought(site):
+    result = cli("look", "--web", site.url, "--viewport", "9999x9999", env={"LONGTAP_BROWSER": "none"})
+    assert (result.returncode, "25 million pixels" in result.stderr, site.received) == (2, True, [])
 
 
 def test_the_named_browser_comes_first(monkeypatch, tmp_path):

@@ -25,15 +25,8 @@ WINDOWS_PROGRAMS = (
     "Google/Chrome/Application/chrome.exe",
     "Microsoft/Edge/Application/msedge.exe",
 )
-ARGUMENTS = (
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-domain-reliability",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-pings",
-    "--disable-smooth-scrolling",
-)
+ARGUMENTS = ("--disable-domain-reliability", "--disable-quic", "--no-pings", "--disable-smooth-scrolling")
+"""Playwright itself turns off sync, updates and background networking."""
 PHONE_USER_AGENT = (
     "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36"
 )

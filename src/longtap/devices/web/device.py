@@ -7,6 +7,7 @@ from time import monotonic
 from typing import Any, Self
 
 import msgspec
+from platformdirs import user_downloads_path
 from playwright.async_api import Error, Page
 
 from longtap.core.action import Action, Effect
@@ -23,9 +24,9 @@ from longtap.devices.web.options import WebOptions
 from longtap.devices.web.session import SessionReader, add_missing_cookies, read_session, restore_session
 from longtap.devices.web.settling import Report, Settler, judge
 from longtap.devices.web.sweeping import Sweeper
-from longtap.devices.web.tab import BlockedError, Tab
+from longtap.devices.web.tab import Tab
 from longtap.devices.web.tabs import Tabs
-from longtap.devices.web.world import DocumentGoneError, RefusedError, cause_of
+from longtap.devices.web.world import BlockedError, DocumentGoneError, RefusedError, cause_of
 
 CAPTURE_LIMIT = 30.0
 
@@ -48,6 +49,9 @@ class WebDevice:
         """The address that the fence last kept a tab from."""
         self._moving = False
         self._captured: tuple[Tab, int, object] | None = None
+        if options.cdp and not borrowed:
+            self._tabs.keep_others_downloads(theirs := Downloads(user_downloads_path()))
+            resources.push_async_callback(theirs.finish)
         resources.push_async_callback(self._tabs.close, pages=not self._owns_browser)
 
     @classmethod
@@ -151,8 +155,7 @@ class WebDevice:
         if not self._borrowed:
             with suppress(DeviceError):
                 await self._settler.linger(self._tabs.front)
-        with suppress(StepError):
-            await self._downloads.collect()
+        await self._downloads.finish()
         await self._resources.aclose()
 
     def _on_refusal(self, url: str) -> None:

@@ -36,6 +36,10 @@ class Downloads:
             raise failure
         return tuple(map(str, results))
 
+    async def finish(self) -> None:
+        """Wait for the downloads that nobody will be told of."""
+        await asyncio.gather(*self._saving, return_exceptions=True)
+
     async def _save(self, download: Download) -> Path:
         failed = f'The download of "{download.suggested_filename}" failed'
         try:

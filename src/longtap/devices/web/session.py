@@ -11,8 +11,8 @@ import msgspec
 from playwright.async_api import BrowserContext, Error, Page, Route
 
 from longtap.core.errors import InputError
-from longtap.devices.web.tab import BlockedError, Tab
-from longtap.devices.web.world import DocumentGoneError
+from longtap.devices.web.tab import Tab
+from longtap.devices.web.world import BlockedError, DocumentGoneError
 
 VERSION = 1
 COOKIE_FILE = "longtap-session-cookies.json"
@@ -99,7 +99,7 @@ async def add_missing_cookies(context: BrowserContext, session: Session) -> None
 
 async def keep_session_cookies(context: BrowserContext, profile: Path) -> None:
     """Chromium drops cookies that have no expiry when it closes, and most logins are such cookies."""
-    with suppress(Error):
+    with suppress(Error, OSError):
         cookies = [cookie for cookie in await context.cookies() if cookie.get("expires", -1) < 0]
         draft = profile / f"{COOKIE_FILE}.new"
         with open(draft, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:

@@ -9,13 +9,9 @@ from playwright.async_api import CDPSession, Dialog, Error, Frame, Page
 
 from longtap.devices.web.activity import Activity
 from longtap.devices.web.dialogs import OpenDialog
-from longtap.devices.web.world import DocumentGoneError, RefusedError, World, script
+from longtap.devices.web.world import BlockedError, DocumentGoneError, RefusedError, World, script
 
 T = TypeVar("T")
-
-
-class BlockedError(Exception):
-    """A dialog opened or the tab closed, so what was asked of the page will not be answered."""
 
 
 class Tab:
@@ -41,7 +37,13 @@ class Tab:
         self._attaching: asyncio.Task[None] | None = None
         self._blocked = asyncio.Event()
         self._unblocked = asyncio.Event()
+        self.crashed = False
         page.on("close", lambda _: self._blocked.set())
+        page.on("crash", self._on_crash)
+
+    @property
+    def closed(self) -> bool:
+        return self.page.is_closed() or (hasattr(self, "main") and self.main.closed)
 
     @property
     def address(self) -> str:
@@ -67,7 +69,7 @@ class Tab:
     async def detach(self) -> None:
         if self._attaching and not self._attaching.done():
             self._attaching.cancel()
-        elif self._attaching and not self._attaching.exception():
+        elif self._attaching and not self._attaching.exception() and not self.crashed:
             for cdp in (self.main.cdp, *(cdp for _, cdp in self._remote_sessions.values())):
                 with suppress(Error):
                     await cdp.detach()
@@ -80,7 +82,7 @@ class Tab:
     def clear_dialog(self) -> None:
         self.dialog = None
         self._unblocked.set()
-        if not self.page.is_closed():
+        if not (self.closed or self.crashed):
             self._blocked.clear()
 
     async def dialog_closed(self, timeout: float) -> bool:
@@ -94,7 +96,7 @@ class Tab:
         task, blocked = asyncio.create_task(work), asyncio.create_task(self._blocked.wait())
         try:
             await asyncio.wait((task, blocked), return_when=asyncio.FIRST_COMPLETED)
-            if not task.done() or (task.exception() and self.page.is_closed()):
+            if not task.done() or (task.exception() and self.closed):
                 raise BlockedError
             return task.result()
         finally:
@@ -136,6 +138,11 @@ class Tab:
                 if self._remote_sessions[frame][0] == frame_id:
                     return self._remote_sessions[frame][1]
         raise DocumentGoneError
+
+    def _on_crash(self, _: Page) -> None:
+        """Playwright fails its own calls to a crashed page, but leaves those on our session unanswered for ever."""
+        self.crashed = True
+        self._blocked.set()
 
     def _on_document(self, frame: dict[str, Any]) -> None:
         frame_id = frame["id"]

@@ -38,16 +38,27 @@ class Tabs:
         hooks = await (page.context if everywhere else page).add_init_script(script("hooks"))
         self._remove_hooks = hooks.close
 
+    def keep_others_downloads(self, theirs: Downloads) -> None:
+        """Once attached to a browser, Playwright sends every tab's downloads to a folder that it later deletes."""
+
+        def on_download(download: Download) -> None:
+            if all(tab.page is not download.page for tab in self._tabs):
+                theirs.save(download)
+
+        self._listen(self._front.page.context, "download", on_download)
+
     @property
     def front(self) -> Tab:
         """When the tab in front has closed, its opener takes its place."""
         tab: Tab | None = self._front
-        while tab and tab.page.is_closed():
+        while tab and tab.closed:
             tab = tab.opener
-        self._tabs = [each for each in self._tabs if not each.page.is_closed()]
+        self._tabs = [each for each in self._tabs if not each.closed]
         if not self._tabs:
             raise DeviceError("The browser was closed.")
         self._front = tab or self._tabs[-1]
+        if self._front.crashed:
+            raise DeviceError("The page crashed, as it does when the computer runs out of memory.")
         return self._front
 
     async def new_tab(self) -> bool:

@@ -15,11 +15,16 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 SCRIPTS = ("dom", "roles", "names", "hover", "scroll", "groups", "walk", "aim", "settle", "exports")
-GONE = ("context", "navigated or closed", "No frame", "has been closed", "detached", "Promise was collected")
+CLOSED = "has been closed"
+GONE = ("context", "navigated or closed", "No frame", CLOSED, "detached", "Promise was collected")
 
 
 class DocumentGoneError(Exception):
     """The document was replaced or removed while it was being asked."""
+
+
+class BlockedError(Exception):
+    """A dialog opened or the tab is lost, so what was asked of the page will not be answered."""
 
 
 class RefusedError(Exception):
@@ -57,6 +62,8 @@ class World:
         self.frame_id = frame_id
         self.owner = owner
         """For a frame, the world around it and the ref of its element there."""
+        self.closed = False
+        """Whether the tab's session has ended. If Playwright's driver dies, that is the only sign of it."""
         self._context: int | None = None
 
     def forget(self) -> None:
@@ -99,6 +106,9 @@ class World:
         try:
             return await self.cdp.send(method, parameters)
         except Error as error:
+            if CLOSED in error.message and not self.owner:
+                self.closed = True
+                raise BlockedError from error
             if any(sign in error.message for sign in GONE):
                 self.forget()
                 raise DocumentGoneError from error
