@@ -6,68 +6,16 @@ import sys
 import threading
 import time
 import traceback
-from io import BytesIO
 
-import PIL.Image
 import pytest
 
 from longtap.core.errors import ContextTooLongError, InputError, ModelError, NoVisionError
-from longtap.core.model import Image, Reply, Request, Usage
+from longtap.core.model import Reply, Request, Usage
 from longtap.models import estimate_image_tokens, open_model
 from longtap.models.endpoint import find_endpoint
 from longtap.models.openai import OpenAIModel
+from tests.models.support import KEY, REQUEST, ask, in_turn, message, picture, refusal, success
 from tests.support.chat_server import ChatServer, CutOff, HttpReply, completion
-
-KEY = "sk-test-0123456789"
-VENDOR_VARIABLES = [
-    f"{v}_{name}" for v in ("OPENAI", "ANTHROPIC") for name in ("API_KEY", "BASE_URL", "CUSTOM_HEADERS")
-]
-
-
-def picture(kind="PNG", size=(280, 56)):
-    buffer = BytesIO()
-    PIL.Image.new("RGB", size).save(buffer, kind)
-    return Image(buffer.getvalue())
-
-
-REQUEST = Request("Be brief.", ("Look:", picture(), "What is it?"), max_tokens=50)
-
-
-@pytest.fixture(autouse=True)
-def environment(monkeypatch):
-    for name in [*VENDOR_VARIABLES, "LONGTAP_API_KEY", "LONGTAP_MODEL_TIMEOUT"]:
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("LONGTAP_MODEL_RETRIES", "0")
-
-
-@pytest.fixture(params=["openai", "anthropic"])
-def provider(request):
-    return request.param
-
-
-def message(text, stop_reason="end_turn", **usage):
-    return HttpReply(body={"content": [{"type": "text", "text": text}], "stop_reason": stop_reason, "usage": usage})
-
-
-def success(provider):
-    return completion("fine") if provider == "openai" else message("fine")
-
-
-def refusal(status, text, headers=None, **fields):
-    return HttpReply(status, {"error": {"message": text, **fields}}, headers or {})
-
-
-def in_turn(*replies):
-    remaining = iter(replies)
-    return lambda request: next(remaining)
-
-
-async def ask(provider, base_url, request=REQUEST):
-    model = open_model(f"{provider}:m", base_url)
-    try:
-        return await model.complete(request)
-    finally:
-        await model.close()
 
 
 async def test_openai_sends_text_and_images_in_order_and_counts_tokens():
@@ -190,6 +138,10 @@ async def test_a_retry_waits_as_long_as_the_server_asks(provider, monkeypatch):
         (refusal(500, "image input is not supported - hint: provide the mmproj"), NoVisionError, "vision"),
         (refusal(400, "This model's maximum context length is 8192 tokens."), ContextTooLongError, "too long"),
         (refusal(400, "prompt is too long: 210000 tokens > 200000 maximum"), ContextTooLongError, "too long"),
+        (refusal(400, "request (9000 tokens) exceeds the available context size"), ContextTooLongError, "too long"),
+        (refusal(400, "At most 1 image(s) may be provided in one prompt."), ContextTooLongError, "more images"),
+        (refusal(404, "This model is only supported in v1/responses"), ModelError, "not served through chat"),
+        (refusal(400, "Provider returned error", metadata={"raw": '{"detail": "Bad role"}'}), ModelError, "Bad role$"),
         (refusal(429, "You exceeded your current quota", code="insufficient_quota"), ModelError, "quota or credit"),
         (refusal(400, "Your credit balance is too low"), ModelError, "quota or credit"),
         (refusal(429, "Too many tokens", {"Retry-After": "900"}), ModelError, "rate limit.*900"),

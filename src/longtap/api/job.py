@@ -21,6 +21,7 @@ from longtap.api.output import Output
 from longtap.api.results import Result, result_of
 from longtap.core.errors import (
     ContextTooLongError,
+    DeclinedError,
     DeviceError,
     InputError,
     LongtapError,
@@ -153,7 +154,8 @@ class Job:
             hint = "With --no-vision, longtap sends the screen as text alone."
             journal.add(Ended("failed", reason=f"{error} {hint}", outage=True))
         except LongtapError as error:
-            outage = isinstance(error, DeviceError | ModelError) and not isinstance(error, ContextTooLongError)
+            is_about_request = isinstance(error, ContextTooLongError | DeclinedError)
+            outage = isinstance(error, DeviceError | ModelError) and not is_about_request
             journal.add(
                 Ended("paused" if isinstance(error, PauseError) else "failed", reason=str(error), outage=outage)
             )

@@ -57,7 +57,7 @@ Output = Annotated[
 Outcomes = Annotated[str | None, Option("--outcomes", metavar="FILE", help="Write each item's outcome.")]
 
 ModelName = Annotated[
-    str | None, Option("--model", metavar="PROVIDER:NAME", help="The provider is openai, anthropic or local.")
+    str | None, Option("--model", metavar="PROVIDER:NAME", help="Such as openai:NAME, anthropic:NAME or local:NAME.")
 ]
 BaseUrl = Annotated[str | None, Option("--base-url", metavar="URL", help="The address of the model's server.")]
 NoVision = Annotated[bool, Option("--no-vision", help="Send the model no screenshots.")]

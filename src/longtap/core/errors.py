@@ -63,5 +63,9 @@ class NoVisionError(ModelError):
     """The model takes no images. The same request without them may work."""
 
 
+class DeclinedError(ModelError):
+    """The model or its vendor's filter declined this request. The server is not at fault."""
+
+
 class ContextTooLongError(ModelError):
     """The request does not fit the model. A shorter one may work."""

@@ -4,7 +4,7 @@ import asyncio
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from importlib import import_module
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import msgspec
 from msgspec.structs import replace
@@ -18,6 +18,8 @@ from longtap.models.tokens import estimate_request_tokens
 _CONNECT_SECONDS = 10
 _TIMEOUTS_PER_CALL = 3
 _REASONING_TOKENS = 16_000
+_LONGEST_PAUSE = 120
+Body: TypeAlias = dict[str, Any]
 
 
 class Answer(NamedTuple):
@@ -28,9 +30,6 @@ class Answer(NamedTuple):
 
 class HostedModel(ABC):
     vendor: ClassVar[Vendor]
-    client_class: ClassVar[str]
-    key_header: ClassVar[tuple[str, str]]
-    """The header's name, and what stands before the key in it."""
 
     def __init__(self, name: str, base_url: str | None) -> None:
         self.name = f"{self.vendor.prefix}:{name}"
@@ -40,18 +39,23 @@ class HostedModel(ABC):
         self._reasoning_room = 0
 
     @abstractmethod
-    def _body(self, request: Request) -> dict[str, Any]: ...
+    def _body(self, request: Request) -> Body: ...
 
     @abstractmethod
-    def _read(self, payload: bytes) -> Answer: ...
+    def _read(self, payload: bytes, request: Request) -> Answer: ...
 
-    def _adapt(self, refusal: Refusal) -> bool:
-        """Change what `_body` sends if the server named a parameter that it does not take, and say so."""
-        return False
+    def _amended(self, body: Body, refusal: Refusal) -> Body | None:
+        """What to send instead, if the server named a part of `body` that it does not take."""
+        return None
+
+    def _late_status(self, payload: bytes) -> int | None:
+        """The HTTP status of a failure that came after the server had sent 200."""
+        return None
 
     async def complete(self, request: Request) -> Reply:
-        reply, reasoned = await self._ask(request, self._reasoning_room)
-        if reply.cut_off and reasoned and not self._reasoning_room:
+        room = self._reasoning_room
+        reply, reasoned = await self._ask(request, room)
+        if reply.cut_off and (reasoned or not reply.text) and not room:
             # `max_tokens` is meant for the visible reply. If the server has no more room, the cut-off one stands.
             with suppress(ModelError):
                 longer, _ = await self._ask(request, _REASONING_TOKENS)
@@ -66,29 +70,42 @@ class HostedModel(ABC):
 
     async def _ask(self, request: Request, extra_tokens: int) -> Answer:
         request = replace(request, max_tokens=request.max_tokens + extra_tokens)
-        while True:
-            try:
-                reply, reasoned = await self._post(self._body(request))
-            except Refusal as refusal:
-                if self._adapt(refusal):
-                    continue
-                sent_images = any(isinstance(part, Image) for part in request.parts)
-                # Not chained: the library's own error may quote the key.
-                raise explain(refusal, self.name, self._endpoint, sent_images) from None
-            if not reply.usage.input_tokens:
-                guess = Usage(estimate_request_tokens(request), 0, estimate_tokens(reply.text), estimated=True)
-                reply = replace(reply, usage=guess)
-            return Answer(reply, reasoned)
+        try:
+            reply, reasoned = self._answer(await self._send(await asyncio.to_thread(self._body, request)), request)
+        except Refusal as refusal:
+            sent_images = any(isinstance(part, Image) for part in request.parts)
+            # Not chained: the library's own error may quote the key.
+            raise explain(refusal, self.name, self._endpoint, sent_images) from None
+        if not reply.usage.input_tokens:
+            guess = Usage(estimate_request_tokens(request), 0, estimate_tokens(reply.text), estimated=True)
+            reply = replace(reply, usage=guess)
+        return Answer(reply, reasoned)
 
-    async def _post(self, body: dict[str, Any]) -> Answer:
+    def _answer(self, payload: bytes, request: Request) -> Answer:
+        try:
+            return self._read(payload, request)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            raise Refusal(200, payload.decode(errors="replace")) from None
+
+    async def _send(self, body: Body) -> bytes:
+        try:
+            return await self._post(body)
+        except Refusal as refusal:
+            if amended := self._amended(body, refusal):
+                return await self._send(amended)
+            raise
+
+    async def _post(self, body: Body) -> bytes:
+        library = self.vendor.library
         # The import takes about a second, which a run that replays learned steps never has to pay.
-        sdk = import_module(self.vendor.prefix) if self._client else await self._connect()
+        sdk = await asyncio.to_thread(import_module, library.module)
+        client = self._client = self._client or self._connect(sdk)
         url, timeout = self._endpoint.url, self._endpoint.timeout
         # A redirect would carry the screen, and in some headers the key, to a server that the user did not name.
         options = {"headers": self._headers(sdk.Omit()), "follow_redirects": False}
         try:
             async with asyncio.timeout(timeout * _TIMEOUTS_PER_CALL):
-                payload: bytes = await self._client.post(self.vendor.path, body=body, cast_to=bytes, options=options)
+                return bytes(await client.post(library.path, body=body, cast_to=bytes, options=options))
         except sdk.APIStatusError as error:
             raise Refusal(error.status_code, error.response.text, error.response.headers.get("retry-after")) from None
         except (sdk.APITimeoutError, TimeoutError):
@@ -97,24 +114,27 @@ class HostedModel(ABC):
         except sdk.APIConnectionError as error:
             reason = str(error.__cause__ or "") or "the connection was lost"
             raise ModelError(f"Cannot reach the model server at {url}: {reason}") from None
-        try:
-            return self._read(payload)
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            raise Refusal(200, payload.decode(errors="replace")) from None
 
-    async def _connect(self) -> Any:
-        sdk = await asyncio.to_thread(import_module, self.vendor.prefix)
+    def _connect(self, sdk: Any) -> Any:
         endpoint = self._endpoint
-        self._client = self._client or getattr(sdk, self.client_class)(
+        return getattr(sdk, self.vendor.library.client_class)(
             api_key="given in _headers",  # Left empty, it would be looked for in the environment.
             base_url=endpoint.url,
             max_retries=endpoint.retries,
             timeout=sdk.Timeout(endpoint.timeout, connect=min(endpoint.timeout, _CONNECT_SECONDS)),
+            http_client=sdk.DefaultAsyncHttpxClient(event_hooks={"response": [self._before_retrying]}),
         )
-        return sdk
+
+    async def _before_retrying(self, response: Any) -> None:
+        """The libraries decide on a retry by the status and the headers alone."""
+        if response.is_success:
+            response.status_code = self._late_status(await response.aread()) or response.status_code
+        # Anthropic's library would wait for days.
+        if (pause := response.headers.get("retry-after", "")).isdecimal() and float(pause) > _LONGEST_PAUSE:
+            response.headers["x-should-retry"] = "false"
 
     def _headers(self, omit: object) -> dict[str, object]:
-        name, scheme = self.key_header
+        name, scheme = self.vendor.library.key_header
         key = self._endpoint.key
         withheld = (*self._endpoint.withheld_headers, *(() if key else ("Authorization",)))
         return dict.fromkeys(withheld, omit) | {name: scheme + key if key else omit}

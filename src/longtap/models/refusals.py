@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import msgspec
 
-from longtap.core.errors import ContextTooLongError, ModelError, NoVisionError
+from longtap.core.errors import ContextTooLongError, DeclinedError, ModelError, NoVisionError
 from longtap.models.endpoint import Endpoint
 
 _MAX_QUOTE = 300
@@ -16,6 +16,8 @@ _TOO_LONG = re.compile(
     r"|too many (input )?tokens|exceeds the maximum number of tokens",
     re.I,
 )
+_TOO_MANY_IMAGES = re.compile(r"at most [1-9]\d* image|too many images|too much media", re.I)
+_NOT_FOR_CHAT = re.compile(r"only supported in v1/responses|not a chat model", re.I)
 _IMAGE = r"(image|vision|multi-?modal)"
 _NO_VISION = re.compile(
     rf"(not|n't|no endpoints found that) (a |support |accept ).{{0,30}}{_IMAGE}"
@@ -36,7 +38,7 @@ class Refusal(Exception):
     def __init__(self, status: int, body: str, retry_after: str | None = None) -> None:
         super().__init__(status)
         self.status = status
-        self.body = body[:10_000]
+        self.body = _without_reply(body)[:10_000]
         self.retry_after = retry_after
 
 
@@ -46,8 +48,17 @@ def explain(refusal: Refusal, model: str, endpoint: Endpoint, sent_images: bool)
     if endpoint.key:
         # OpenAI echoes a wrong key with its middle starred out.
         words = re.sub(r"\S+\*{4,}\S*", "[key]", words.replace(endpoint.key, "[key]"))
-    quote = "".join(filter(str.isprintable, " ".join(words.split())))[:_MAX_QUOTE]
-    return kind(f"{cause} The server said (HTTP {refusal.status}): {quote or 'nothing'}")
+    return kind(f"{cause} The server said (HTTP {refusal.status}): {_quote(words) or 'nothing'}")
+
+
+def declined(model: str, *reasons: str | None) -> DeclinedError:
+    """What the model wrote until then is only a part of a reply, and must not be carried out."""
+    reason = _quote(": ".join(filter(None, reasons))) or "no reason was given"
+    return DeclinedError(f"{model} or its safety filter declined the request ({reason}).")
+
+
+def _quote(words: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(words.split())))[:_MAX_QUOTE]
 
 
 def _cause(refusal: Refusal, model: str, endpoint: Endpoint, sent_images: bool) -> tuple[type[ModelError], str]:
@@ -63,6 +74,10 @@ def _cause(refusal: Refusal, model: str, endpoint: Endpoint, sent_images: bool) 
         return ModelError, f"The rate limit at {url} is reached.{wait}"
     if status == 413 or _TOO_LONG.search(body):
         return ContextTooLongError, f"The request is too long for the context of {model}."
+    if _TOO_MANY_IMAGES.search(body):
+        return ContextTooLongError, f"The request has more images than {model} takes."
+    if _NOT_FOR_CHAT.search(body):
+        return ModelError, f"{model} is not served through chat completions. Choose another model."
     if sent_images and _NO_VISION.search(body):
         return NoVisionError, f"{model} has no vision: it does not take images."
     if _NO_MODEL.search(body):
@@ -76,9 +91,21 @@ def _cause(refusal: Refusal, model: str, endpoint: Endpoint, sent_images: bool) 
     return ModelError, f"{url} refused the request to {model}."
 
 
+def _without_reply(body: str) -> str:
+    """The words of a reply that broke off are about the screen, and would pass for a cause."""
+    with suppress(msgspec.DecodeError):
+        match msgspec.json.decode(body):
+            case {"choices": [{"message": _, **rest}]}:
+                return msgspec.json.encode(rest).decode()
+    return body
+
+
 def _message(body: str) -> str:
     with suppress(msgspec.DecodeError):
         match msgspec.json.decode(body):
+            # OpenRouter's own message is only "Provider returned error".
+            case {"error": {"metadata": {"raw": str(raw)}}}:
+                return _message(raw)
             case {"error": {"message": str(text)} | str(text)} | {"message": str(text)} | {"detail": str(text)}:
                 return text
     return body
