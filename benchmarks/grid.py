@@ -2,7 +2,6 @@
 
 The stand-in reads screenshots by OCR, so this needs the ocr extra. Seconds include that, as they would a model's time.
 The part `across-tasks` shares skills and memory between episodes.
-The part `oracles` runs the 19 long tasks' oracles instead, and the stand-in only closes pop-ups.
 """
 
 import argparse
@@ -34,7 +33,7 @@ def repeated(option, values):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to `longtap eval`.")
-    parser.add_argument("part", choices=["ablations", "across-tasks", "oracles"], nargs="?", default="ablations")
+    parser.add_argument("part", choices=["ablations", "across-tasks"], nargs="?", default="ablations")
     parser.add_argument("--port", type=int, default=0, help="of the stand-in; with a fixed one, a stopped run resumes")
     given, others = parser.parse_known_args()
     recall = ["recall", *repeated("--task", stand_in.TASKS), "--size", "25"]
@@ -43,7 +42,6 @@ def main():
         # With no program there is no procedure for a script to follow.
         "ablations": [*recall, *repeated("--variant", [row for row in GRID if row != "without=program"])],
         "across-tasks": [*recall, "--shared-memory", *repeated("--variant", [*forgetful, ",".join(forgetful)])],
-        "oracles": ["sandbox", "--oracle", "--faults", "popups,slow,reorder"],
     }[given.part]
 
     def reply(request):

@@ -1,46 +1,47 @@
-"""Runs each sandbox task's oracle through the GUI, with no model, and checks the stored state."""
+"""Runs the oracles of the 19 long tasks through the GUI, with no model, and checks the stored state.
+
+It is `longtap eval sandbox --oracle`, with less patience for what a fault has taken away.
+"""
 
 import argparse
-import asyncio
 import json
-import os
-import sys
-import tempfile
 from pathlib import Path
 
-import longtap
-from longtap.evaluation.tasks import TASKS
+from support.measure import progress
+
+from longtap import Sandbox, Settings
+from longtap.evaluation.online.attempt import Conditions
+from longtap.evaluation.online.running import Plan, run_suite
+from longtap.evaluation.online.suites import tasks_of
+from longtap.evaluation.online.trying import Player
 
 
-async def run_oracle(task, seed, size, faults, folder):
-    trial = task.trial(seed, size if size in task.sizes else None)
-    result = await longtap.arun(
-        longtap.parse(trial.oracle), device=trial.device(folder, faults), model="none", variables=trial.data
-    )
-    problems = [*filter(None, [result.reason]), *trial.check_run(result)]
-    verdict = f"FAILED {problems[:3]}" if problems else "passed"
-    print(f"{task.name:50} seed {seed} {result.actions:4} actions {result.seconds:6.1f} s {verdict}", file=sys.stderr)
-    return {"task": task.name, "seed": seed, "passed": not problems, "actions": result.actions}
-
-
-async def main():
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tasks", nargs="*", default=[""], help="parts of the names of the tasks to run")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
-    parser.add_argument("--size", type=int, help="in place of the full size, where a task takes it")
-    parser.add_argument("--faults", default="", help="an oracle has no model, so it survives only slow and reorder")
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(5))
+    parser.add_argument("--faults", default="")
+    parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--output", type=Path, help="with the same folder, a stopped run goes on")
     given = parser.parse_args()
 
-    tasks = [task for name, task in TASKS.items() if any(part in name for part in given.tasks)]
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["LONGTAP_HOME"] = home
-        runs = [
-            await run_oracle(task, seed, given.size, given.faults, Path(home)) for seed in given.seeds for task in tasks
-        ]
-    failed = [f"{run['task']} {run['seed']}" for run in runs if not run["passed"]]
-    actions = sum(run["actions"] for run in runs)
-    print(json.dumps({"runs": len(runs), "passed": len(runs) - len(failed), "failed": failed, "actions": actions}))
+    outcomes = []
+
+    def note(outcome):
+        outcomes.append(outcome)
+        progress(f"{outcome.task} {outcome.seed}: {outcome.seconds:.0f} s {outcome.reason} {outcome.faults or ''}")
+
+    tasks = tuple(name for name in tasks_of("sandbox") if any(part in name for part in given.tasks))
+    conditions, settings = Conditions(faults=given.faults), Settings(patience=1.5)
+    plan = Plan("sandbox", tasks, Player(oracle=True), tuple(given.seeds), settings=settings, conditions=conditions)
+    run_suite(plan, given.workers, output=given.output, on_outcome=note)
+    failed = [f"{each.task} {each.seed}" for each in outcomes if not (each.success and each.status == "done")]
+    struck = [fault.kind for each in outcomes if each.folder for fault in Sandbox.stored_state(each.folder).incidents]
+    faults = {kind: struck.count(kind) for kind in sorted(set(struck))}
+    print(
+        json.dumps({"runs": len(outcomes), "passed": len(outcomes) - len(failed), "failed": failed, "faults": faults})
+    )
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    main()

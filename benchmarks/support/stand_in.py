@@ -24,7 +24,6 @@ QUESTIONS = (
     (r"快递的(取件码)", "{}", r"(?<=取件码[:：])8-\d{{4}}"),
     (r"PIN of locker (\d+)", "Locker {}", r"(?<=Locker{}:)P\d{{4}}"),
 )
-DECLINING = ("Not now", "Later", "No thanks")
 CHORES = """\
 set people to {{{people}}}
 for each person in people:
@@ -42,9 +41,7 @@ def reply(request):
         task = section(request, "Task")
         return f"```\n{_plan(task)}\n```" if "short program" in request.system else "lesson: none"
     screen = section(request, "Screen now")
-    if "This line failed" in step:
-        lines = _mend(step, screen, section(request, "Your turns so far"))
-    elif step.startswith("dismiss"):
+    if step.startswith("dismiss"):
         lines = ['tap "OK"', 'expect no "OK"', "done"]
     elif step.startswith("add the contact"):
         lines = _add_contact(request, step, screen)
@@ -61,17 +58,6 @@ def _plan(task):
         errand = "".join(f'open "{app}"\ndismiss whatever comes up\n' for app in apps)
     people = json.dumps(list(csv.DictReader(task.splitlines()[1:-1])), ensure_ascii=False)
     return errand + CHORES.format(people=people, asker=re.search(r"question from (.*?) arrives", task)[1])
-
-
-def _mend(step, screen, turns):
-    """It can only close a pop-up and try the line again."""
-    line = step.splitlines()[0]
-    closing = [f'tap "{label}"' for label in DECLINING if f'button "{label}"' in screen]
-    if "Look at their result" in turns and "FAILED" not in turns.rpartition("At frame")[2]:
-        return ["done"]
-    if not closing:
-        return ['give up "no pop-up is in the way"']
-    return [*closing, *([] if "It is a check" in step else [line]), "done"]
 
 
 def _add_contact(request, step, screen):

@@ -4,6 +4,8 @@ import pytest
 from msgspec import structs
 
 import longtap
+from longtap.evaluation.online.attempt import Conditions
+from longtap.evaluation.online.trying import Order, Player, try_task
 from longtap.evaluation.tasks import SUITES, TASKS
 from longtap.sandbox.comparing import STORES
 
@@ -94,3 +96,13 @@ async def test_the_oracle_passes_through_the_gui(task, tmp_path):
     trial = task.trial(0, {"MarkorTodoList": 5}.get(task.name, max(2, task.sizes[0])))
     result = await longtap.arun(longtap.parse(trial.oracle), device=trial.device(tmp_path), variables=trial.data)
     assert (result.reason, trial.check_run(result)) == ("", [])
+
+
+def test_an_oracle_weathers_every_fault_with_no_model(tmp_path):
+    conditions = Conditions(4, 3, "crashes=0.5,popups=0.1,labels,layout,reorder", folder=tmp_path)
+    settings = longtap.Settings(patience=0.3)
+    outcome = try_task(
+        Order("sandbox", "ExpenseDeleteMultipleLong2", "base", conditions, Player(oracle=True), settings)
+    )
+    struck = {each.kind for each in longtap.Sandbox.stored_state(outcome.folder).incidents}
+    assert (outcome.status, outcome.faults) == ("done", ()) and struck >= {"crash before save", "crash after save"}

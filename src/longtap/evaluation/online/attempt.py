@@ -1,6 +1,6 @@
 """What a live benchmark gives the runner. The sandbox's tasks, MiniWoB++ and users' own tasks all come this way."""
 
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -32,6 +32,8 @@ class Attempt(Struct, frozen=True):
     """The oracle's variables. A model gets the goal alone."""
     reached: Callable[[Result[Any]], str] = lambda result: ""
     """For a run that failed: another goal, in words, which the state that it left does meet. Training uses it."""
+    weather: Callable[[Result[Any]], Awaitable[Result[Any]]] | None = None
+    """Takes the oracle's run on past the faults that the task itself injects, where no model is there to mend it."""
 
 
 Task: TypeAlias = Callable[[Conditions], Iterator[Attempt] | AsyncIterator[Attempt]]

@@ -15,6 +15,7 @@ from longtap.core.device import Device
 from longtap.core.errors import DeviceError, StepError
 from longtap.evaluation import tasks
 from longtap.evaluation.online.attempt import Attempt, Conditions, Task
+from longtap.evaluation.tasks.weathering import relabelled, weather
 from longtap.sandbox import Sandbox
 
 
@@ -29,17 +30,18 @@ short_tasks = partial(_suite, "short")
 
 def _attempt(task: tasks.Task, given: Conditions) -> Iterator[Attempt]:
     trial = task.trial(given.seed, given.size if len(task.sizes) > 1 else None)
+    oracle = relabelled(trial.oracle, trial.start, given.faults)
     if given.android is None:
         phone = trial.device(given.folder, given.faults)
 
         def reached(run: Result[Any]) -> str:
             return tasks.short.reached(trial.start, phone.stored_state(run.folder))
 
-        yield Attempt(trial.goal, phone, trial.check_run, trial.oracle, trial.data, reached)
+        yield Attempt(trial.goal, phone, trial.check_run, oracle, trial.data, reached, weather)
         return
     with Sandbox(trial.start, faults=given.faults) as sandbox:
         device = _OnAndroid(given.android, sandbox)
-        yield Attempt(trial.goal, device, lambda run: trial.check(sandbox.state, run.answer), trial.oracle, trial.data)
+        yield Attempt(trial.goal, device, lambda run: trial.check(sandbox.state, run.answer), oracle, trial.data)
 
 
 class _OnAndroid(Lender):

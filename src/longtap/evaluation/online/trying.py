@@ -105,6 +105,8 @@ async def _try(order: Order, conditions: Conditions) -> Outcome:
             variables=attempt.oracle_data if player.oracle else None,
             settings=order.settings,
         )
+        if player.oracle and attempt.weather and not player.model:
+            result = await attempt.weather(result)
         fixed, outage = _read_journal(Path(result.folder))
         faults = [] if outage else _faults(attempt.check(result))
         reached = attempt.reached(result) if faults else ""
