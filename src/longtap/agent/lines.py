@@ -4,6 +4,7 @@ import re
 
 from longtap.agent.commands import CHECKS, PASSIVE, READS, SELF_CHECKING, carry_out
 from longtap.agent.exact import holds
+from longtap.agent.exact.checks import explain_denial
 from longtap.agent.goal import Goal
 from longtap.agent.guards import echo_misuse, expressions, function_misuse, secret_misuse
 from longtap.agent.recall import RECALLS
@@ -78,8 +79,8 @@ class Lines:
                 if self._read_since_action.intersection(re.findall(r"\w+", condition.source)):
                     self.unseen_actions = False
             case Expect(condition=StateTest() as test):
-                if not await holds(session.stage, scope.bind(test), wait=True):
-                    raise StepError("It is not so.")
+                if not await holds(session.stage, bound := scope.bind(test), wait=True):
+                    raise StepError(explain_denial(await session.stage.whole(), bound))
                 self.unseen_actions = False
             case Command(verb=verb) as command:
                 if self.goal.kind == "judge" and verb not in PASSIVE:

@@ -16,7 +16,7 @@ from longtap.core.page_text import is_editable, shown_value
 from longtap.core.pointing import find_again
 from longtap.core.roles import Purpose
 from longtap.core.screen import Element, Screen
-from longtap.core.wording import closest, explain_absence, name_element, name_label, quote, unread
+from longtap.core.wording import closest, explain_absence, name_element, name_label, name_target, quote, unread
 from longtap.core.words import Phrase, fold
 
 _MOST_LINES_QUOTED = 4
@@ -83,6 +83,13 @@ async def holds(stage: Stage, test: StateTest[str], wait: bool = False) -> bool:
             raise ambiguity(page, test.target, found)
         if True in verdicts or not await stage.changes_by(deadline):
             return True in verdicts
+
+
+def explain_denial(page: Screen, test: StateTest[str]) -> str:
+    """Why `holds` said no."""
+    if test.state == "shown" and not test.negated:
+        return explain_absence(page, test.target)
+    return f"{name_target(test.target)} is {'' if test.negated else 'not '}{test.state}."
 
 
 def is_in_state(element: Element, state: str) -> bool:
