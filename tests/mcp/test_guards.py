@@ -57,7 +57,7 @@ async def test_a_secret_is_typed_on_its_site_alone_and_never_comes_back(serve, s
         program = 'open "/new"\ntype "{PASSWORD}" into "Name"\nread "Name" -> it\ntap "Save"\nanswer {it[:5]}'
         told = [await call("run", program=program), await call("look"), await call("recall", words="Customers")]
         assert (shop.saved[0]["name"], list(told[1]["secrets"])) == ("hunter2222", ["PASSWORD"])
-        assert "{PASSWORD}" in told[1].text
+        assert "{PASSWORD}" in told[1].text and list(told[0]["variables"]) == ["it"]
         assert "is a secret" in (await call("run", program="answer {PASSWORD[:5]}"))["error"]
 
         told += [await call("run", program='open "/short"\ntype "{PASSWORD}" into "Code"')]

@@ -32,6 +32,10 @@ async def test_the_screen_stays_between_calls_and_can_be_recalled(serve, shop):
         old = await call("recall", frame=frame, screenshot=True)
         assert "12" in old["text"] and len(old.images) == 1
 
+        counted = await call("run", program="set total to {total + step}", variables={"total": 1, "step": 2})
+        assert counted["variables"] == {"total": 3}
+        twice = await call("run", program="set copy to {words}\nanswer {copy}", variables={"words": "字" * 9000})
+        assert (len(twice["answer"]), twice["left_out"]["too_long"]) == (9000, ["variables"])
         long = await call("run", program="answer {range(9000)}")
         assert len(long.text) < 2000
         assert json.loads(Path(long["left_out"]["whole_result_in"]).read_text())["answer"] == list(range(9000))
@@ -44,6 +48,7 @@ async def test_bad_input_is_an_error_that_names_its_cause(serve, shop):
         assert "no runs yet" in (await call("resume"))["error"]
         assert "No run" in (await call("reply", turn=1, text="done"))["error"]
         assert "No run" in (await call("stop"))["error"]
+        assert "no argument `keepGoing`" in (await call("run", program="home", keepGoing=True))["error"]
         assert "either" in (await call("recall"))["error"]
     assert shop.visits == []
 
@@ -123,5 +128,6 @@ async def test_over_stdio_a_run_reports_progress_is_cancelled_and_resumes_in_a_n
         assert shop.saved in (people(1), people(2))
 
     async with serve_process() as call:
-        assert (await call("resume"))["status"] == "done"
+        resumed = await call("resume")
+    assert resumed["status"] == "done" and "people" not in resumed["variables"]
     assert (shop.saved, cookies[-1]) == (people(4), "user=ana")

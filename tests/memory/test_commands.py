@@ -78,3 +78,24 @@ def test_a_newer_store_is_refused():
         store._db.execute("PRAGMA user_version = 99")
     with pytest.raises(InputError, match="newer longtap"):
         memory("list")
+
+
+def test_a_damaged_store_is_named(filled, home):
+    file = home / "memory/experience.db"
+    file.write_bytes(file.read_bytes()[:16384].ljust(file.stat().st_size, b"?"))
+    with pytest.raises(InputError, match="cannot be used: database disk image is malformed"):
+        memory("list")
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"),
+    [
+        ("C# Quiz", "C# Quiz"),
+        ("Notes/Tasks", "Notes/Tasks"),
+        ("https://ana:pass@münchen.example:443/a", "xn--mnchen-3ya.example"),
+        ("localhost:8000/admin", "localhost:8000"),
+    ],
+)
+def test_a_rule_goes_to_the_app_that_is_meant(given, meant):
+    memory("add", RULE, "--app", given)
+    assert json.loads(memory("show", "rule-1", "--json"))["app"] == meant

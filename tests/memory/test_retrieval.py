@@ -164,8 +164,9 @@ def test_a_clustered_index_finds_the_exact_best_and_forgets(store):
         exact = np.argsort(-(0.7 * intents @ intents[row] + 0.3 * screens @ screens[row]))[:10] + 1
         shared += len({match.id for match in index.search(intents[row], screens[row], 0.7, 0, 10)} & set(exact))
     assert shared >= 190
-    index.remove(1)
-    assert 1 not in [match.id for match in index.search(intents[0], screens[0], 0.7, 0, 10)]
+    with store.changing():
+        index.remove(*range(1, count, 2))
+    assert {match.id % 2 for match in index.search(intents[0], screens[0], 0.7, 0, 100)} == {0}
 
 
 def add_and_search(worker):

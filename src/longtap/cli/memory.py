@@ -57,7 +57,7 @@ def show(entry: Annotated[str, Argument(metavar="ID")], as_json: o.Json = False)
 
     from longtap.memory import catalog
 
-    kept = catalog.find(entry)
+    [kept] = catalog.find(entry)
     fields = {"id": kept.id, "uses": kept.uses, **to_builtins(kept.record, order="deterministic")}
     if as_json:
         output_json(fields)
@@ -88,7 +88,7 @@ def forget(
 
     if [bool(ids), bool(kind or app), everything].count(True) != 1:
         raise InputError("Say what to forget in one way: ids, or --kind and --app, or --all.")
-    say(f"Forgot {_entries(catalog.forget(map(catalog.find, ids) if ids else catalog.listing(kind, app)))}.")
+    say(f"Forgot {_entries(catalog.forget(catalog.find(*ids) if ids else catalog.listing(kind, app)))}.")
 
 
 @app.command()

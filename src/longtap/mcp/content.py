@@ -5,17 +5,22 @@ from collections import Counter
 from pathlib import Path
 
 import msgspec
-from mcp.server.mcpserver import Image
-from mcp.types import ContentBlock, TextContent
+from mcp.types import ContentBlock, ImageContent, TextContent
 
 from longtap.api.results import Result
 from longtap.core.listing import list_screen
+from longtap.core.model import Image, estimate_tokens
 from longtap.core.screen import Screen
 from longtap.core.secrets import without_marks
+from longtap.core.values import Value
+from longtap.journal.home import write_private
 from longtap.mcp.caller import Turn
+from longtap.models.parts import base64_text, media_type
 
 SCREEN_TOKENS = 3000
-LONGEST_FIELD = 20_000
+LONGEST_FRAME = 20_000
+RESULT_TOKENS = 10_000
+"""For all of a result's fields. Claude Code takes 25,000 from a tool, and numbers cost twice the estimate."""
 RESULT_FILE = "result.json"
 
 
@@ -28,7 +33,7 @@ def record(**fields: object) -> ContentBlock:
 
 
 def picture(data: bytes) -> ContentBlock:
-    return Image(data=data, format="png" if data.startswith(b"\x89PNG") else "jpeg").to_image_content()
+    return ImageContent(data=base64_text(Image(data)), mime_type=media_type(Image(data)))
 
 
 def screen_blocks(screen: Screen, screenshot: bool = False) -> list[ContentBlock]:
@@ -41,20 +46,20 @@ def turn_blocks(turn: Turn, with_instructions: bool) -> list[ContentBlock]:
     return [text(part) if isinstance(part, str) else picture(part.data) for part in parts]
 
 
-def result_block(result: Result, given: set[str]) -> ContentBlock:
-    """`given` names the variables that the caller supplied, and does not need back."""
+def result_block(result: Result, given: dict[str, Value]) -> ContentBlock:
+    """The caller does not need back the variables that are still as they were `given`."""
     long_fields = {
         "answer": result.answer,
-        "variables": {name: value for name, value in result.variables.items() if name not in given},
         "items_not_done": [item for item in result.items if item.outcome != "done"],
         "downloads": result.downloads,
+        "variables": {name: value for name, value in result.variables.items() if (name, value) not in given.items()},
     }
-    left_out = [name for name, value in long_fields.items() if len(_json(value)) > LONGEST_FIELD]
-    fields = {name: value for name, value in long_fields.items() if name not in left_out}
-    if left_out:
-        file = Path(result.folder, RESULT_FILE)
-        file.touch(0o600)
-        file.write_text(_json(result), "utf-8")
+    fields, room = {}, RESULT_TOKENS
+    for name, value in long_fields.items():
+        if (cost := estimate_tokens(_json(value))) <= room:
+            fields[name], room = value, room - cost
+    if left_out := [name for name in long_fields if name not in fields]:
+        write_private(file := Path(result.folder, RESULT_FILE), msgspec.json.encode(result))
         fields["left_out"] = {"too_long": left_out, "whole_result_in": str(file)}
     return record(
         run=result.run,

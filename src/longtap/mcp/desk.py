@@ -16,6 +16,9 @@ from longtap.core.errors import InputError
 from longtap.core.listing import clip, page_name
 from longtap.core.page_text import page_text
 from longtap.core.screen import Screen
+from longtap.core.secrets import without_marks
+from longtap.core.values import Value
+from longtap.journal.events import Given
 from longtap.journal.log import Journal
 from longtap.mcp import content
 from longtap.mcp.access import Access
@@ -32,7 +35,6 @@ class Desk:
         self._access, self._bench = access, Workbench(access)
         self._errand: Errand | None = None
         """Kept until its end has been reported."""
-        self._given: set[str] = set()
 
     async def look(self, screenshot: bool) -> list[ContentBlock]:
         if not await self._is_running():
@@ -51,7 +53,6 @@ class Desk:
         await self._require_idle()
         program = self._access.program(source)
         tables = {name: self._access.file(rows) if isinstance(rows, str) else rows for name, rows in data.items()}
-        self._given = {*data, *variables}
         self._start(lambda **shared: arun(program, data=tables, variables=variables, **shared), keep_going)
 
     async def resume(self, run: str | None, **choices: Any) -> None:
@@ -95,7 +96,7 @@ class Desk:
             if frame is None:
                 return [content.record(run=journal.id, hits=journal.search(words or ""))]
             screen = journal.frame(frame, screenshot)
-            said = clip(page_text(screen), content.LONGEST_FIELD)
+            said = clip(page_text(screen), content.LONGEST_FRAME)
             heading = content.record(run=journal.id, frame=frame, page=page_name(screen), text=said)
             return [heading, content.picture(screen.image)] if screen.image else [heading]
 
@@ -137,8 +138,7 @@ class Desk:
         if errand.task.done():
             self._errand = None if self._errand is errand else self._errand
             result = stored_result(self._bench.borrower) if errand.task.cancelled() else errand.task.result()
-            screen = _last_frame(Path(result.folder))
-            given = self._given | set(self._access.secrets.values)
+            screen, given = _last_frame(Path(result.folder)), _given(Path(result.folder))
             return [content.result_block(result, given), *(content.screen_blocks(screen) if screen else ())]
         place = {"run": self._bench.borrower.name, "at": item_name(errand.item) if errand.item else "the start"}
         if (turn := errand.caller.turn) is None:
@@ -153,3 +153,8 @@ class Desk:
 def _last_frame(folder: Path) -> Screen | None:
     with Journal(folder) as journal:
         return journal.frame(journal.frame_count) if journal.frame_count else None
+
+
+def _given(folder: Path) -> dict[str, Value]:
+    with Journal(folder) as journal:
+        return next(without_marks(each.event.variables) for each in journal.entries() if isinstance(each.event, Given))

@@ -9,7 +9,7 @@ from typing import Annotated, Any, ParamSpec, TypeAlias
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ContentBlock, ToolAnnotations
+from mcp.types import CallToolResult, ContentBlock, InputRequiredResult, ToolAnnotations
 from pydantic import Field
 
 from longtap.agent import prompts
@@ -96,6 +96,19 @@ class Tools:
         return self._desk.recall(words, frame, run, screenshot)
 
 
+class _StrictServer(MCPServer[None]):
+    """The SDK drops an argument that it does not know, so a misspelt `failed` or `keep_going` would go unnoticed."""
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        for tool in await self.list_tools():
+            known = tool.input_schema["properties"]
+            if tool.name == name and (unknown := sorted(arguments.keys() - known)):
+                raise ToolError(f"`{name}` has no argument `{unknown[0]}`. It takes: {', '.join(known) or 'none'}.")
+        return await super().call_tool(name, arguments, context)
+
+
 def create_server(access: Access) -> MCPServer[None]:
     desk = Desk(access)
 
@@ -117,7 +130,7 @@ def create_server(access: Access) -> MCPServer[None]:
         described = cleandoc(tool.__doc__ or "")
         server.add_tool(with_plain_errors, description=described, annotations=hints, structured_output=False)
 
-    server = MCPServer(
+    server = _StrictServer(
         "longtap", instructions=INSTRUCTIONS, version=version("longtap"), lifespan=lifespan, log_level="WARNING"
     )
     tools = Tools(desk)

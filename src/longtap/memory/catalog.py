@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import TypeAlias, get_args
 
 from msgspec import Struct
 
 from longtap.core.errors import InputError
+from longtap.core.sites import site_named
 from longtap.memory.entries import LONGEST_TEXT, Experience, Memory, Rule, same_app
 from longtap.memory.learned import Learned, LearnedStore
 from longtap.memory.store import MemoryStore
@@ -45,8 +47,9 @@ def listing(kind: str | None = None, app: str | None = None) -> Iterator[Kept]:
     wanted = kind and kind.lower().removesuffix("s")
     if wanted and wanted not in KINDS:
         raise InputError(f'"{kind}" is not a kind of entry. Choose from: {", ".join(KINDS)}.')
+    place = app and same_app(app_name(app))
     for kept in _everything():
-        if wanted in (None, kept.kind) and (app is None or same_app(kept.record.app) == same_app(app_name(app))):
+        if wanted in (None, kept.kind) and (place is None or same_app(kept.record.app) == place):
             yield kept
 
 
@@ -56,10 +59,12 @@ def _everything() -> Iterator[Kept]:
         yield from (Kept.of(*row) for row in store.entries())
 
 
-def find(name: str) -> Kept:
-    if found := next((kept for kept in _everything() if kept.id == name.lower()), None):
-        return found
-    raise InputError(f'There is no entry "{name}". `longtap memory list` gives the ids, such as rule-3.')
+def find(*names: str) -> list[Kept]:
+    wanted = {name.lower() for name in names}
+    found = {kept.id: kept for kept in islice((each for each in _everything() if each.id in wanted), len(wanted))}
+    if missing := [name for name in names if name.lower() not in found]:
+        raise InputError(f'There is no entry "{missing[0]}". `longtap memory list` gives the ids, such as rule-3.')
+    return list(found.values())
 
 
 def add_rule(text: str, app: str = "") -> Kept:
@@ -78,9 +83,13 @@ def forget(entries: Iterable[Kept]) -> int:
     """Returns how many went."""
     chosen = list(entries)
     with LearnedStore() as learned, MemoryStore() as store, learned.changing(), store.changing():
-        return sum((store if isinstance(kept.record, Memory) else learned).forget(kept.number) for kept in chosen)
+        store.forget(*(kept.number for kept in chosen if isinstance(kept.record, Memory)))
+        learned.forget(*(kept.number for kept in chosen if not isinstance(kept.record, Memory)))
+    return len(chosen)
 
 
 def app_name(given: str) -> str:
-    """People paste a whole address where its site is meant."""
-    return re.sub(r"^\w+://|[/?#].*", "", given.strip())
+    """People paste a whole address where its site is meant. An app's name may hold a slash or a `#`."""
+    given = given.strip()
+    is_address = re.match(r"localhost\b|[^\s/]+[.:]\S", given)
+    return (is_address and site_named(given)) or given

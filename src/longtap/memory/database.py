@@ -18,8 +18,10 @@ class Database:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         self._db.close()
+        if isinstance(error, sqlite3.DatabaseError):
+            raise InputError(f"A store in {home_folder('memory')} cannot be used: {error}.") from error
 
     @contextmanager
     def changing(self) -> Iterator[None]:

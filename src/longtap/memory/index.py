@@ -75,12 +75,13 @@ class Index:
             rows, (old_ids, old_keys) = np.flatnonzero(homes == number), self._cell(number)
             self._write(number, old_ids + ids[rows].astype("<i8").tobytes(), old_keys + keys[rows].tobytes())
 
-    def remove(self, entry: int) -> None:
-        query = "SELECT number FROM cells WHERE shelf = ? AND instr(ids, ?)"
-        for (number,) in self._db.execute(query, (self._shelf, entry.to_bytes(8, "little"))).fetchall():
+    def remove(self, *entries: int) -> None:
+        gone = np.array(entries)
+        cells = self._db.execute("SELECT number, ids FROM cells WHERE shelf = ?", (self._shelf,))
+        for number in [number for number, ids in cells if np.isin(np.frombuffer(ids, "<i8"), gone).any()]:
             id_bytes, key_bytes = self._cell(number)
             ids = np.frombuffer(id_bytes, "<i8")
-            keys, stay = np.frombuffer(key_bytes, np.uint8).reshape(len(ids), -1), ids != entry
+            keys, stay = np.frombuffer(key_bytes, np.uint8).reshape(len(ids), -1), ~np.isin(ids, gone)
             self._write(number, ids[stay].tobytes(), keys[stay].tobytes())
             self._db.execute("UPDATE shelves SET size = size - ? WHERE shelf = ?", (int((~stay).sum()), self._shelf))
 

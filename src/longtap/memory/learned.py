@@ -123,6 +123,5 @@ class LearnedStore(Database):
     def count_use(self, number: int) -> None:
         self._db.execute("UPDATE learned SET uses = uses + 1 WHERE id = ?", (number,))
 
-    def forget(self, number: int) -> bool:
-        """False if there was no such record."""
-        return self._db.execute("DELETE FROM learned WHERE id = ?", (number,)).rowcount > 0
+    def forget(self, *numbers: int) -> None:
+        self._db.executemany("DELETE FROM learned WHERE id = ?", zip(numbers))

@@ -1,5 +1,6 @@
 """The store of rules and experiences. Writing needs no encoder: an entry is indexed when its app is next searched."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -53,9 +54,12 @@ class MemoryStore(Database):
             yield
 
     def index(self, kind: type[Memory], app: str) -> "Index":
+        return self._index(_shelf(kind, app))
+
+    def _index(self, shelf: str) -> "Index":
         from longtap.memory.index import Index
 
-        return Index(self._db, _shelf(kind, app))
+        return Index(self._db, shelf)
 
     def has(self, kind: type[Memory], app: str) -> bool:
         return bool(self._db.execute("SELECT 1 FROM entries WHERE shelf = ?", (_shelf(kind, app),)).fetchone())
@@ -97,12 +101,14 @@ class MemoryStore(Database):
             counts = {"successes": entry.successes + 1} if succeeded else {"failures": entry.failures + 1}
             self.replace(number, structs.replace(entry, **counts))
 
-    def forget(self, number: int) -> bool:
-        """False if there was no such entry."""
-        if entry := self.get(number):
-            self._db.execute("DELETE FROM entries WHERE id = ?", (number,))
-            self.index(type(entry), entry.app).remove(number)
-        return entry is not None
+    def forget(self, *numbers: int) -> None:
+        """Many at once, since a cell of the index is written whole."""
+        shelves = defaultdict(list)
+        for number in numbers:
+            for (shelf,) in self._db.execute("DELETE FROM entries WHERE id = ? RETURNING shelf", (number,)).fetchall():
+                shelves[shelf].append(number)
+        for shelf, gone in shelves.items():
+            self._index(shelf).remove(*gone)
 
 
 def merged(old: Memory, new: Memory) -> Memory:

@@ -8,11 +8,12 @@ import msgspec
 from msgspec import Struct
 
 from longtap.core.errors import ContextTooLongError
-from longtap.core.model import Image, Reply, Request, Usage, estimate_tokens
+from longtap.core.model import Image, Reply, Request, Usage
 from longtap.models.endpoint import Library, Vendor
 from longtap.models.hosted import Answer, Body, HostedModel
 from longtap.models.parts import base64_text, joined_parts, media_type
 from longtap.models.refusals import Refusal, declined
+from longtap.models.tokens import estimate_request_tokens
 
 CHAT_COMPLETIONS = Library(
     "openai",
@@ -119,10 +120,8 @@ class OpenAIModel(HostedModel):
     def _late_status(self, payload: bytes) -> int | None:
         with suppress(msgspec.DecodeError, UnicodeDecodeError):
             match msgspec.json.decode(payload):
-                case {"error": {"code": int(code)}} | {"choices": [{"error": {"code": int(code)}}]} if (
-                    400 <= code < 600
-                ):
-                    return code
+                case {"error": {"code": int(code)}} | {"choices": [{"error": {"code": int(code)}}]}:
+                    return code if 400 <= code < 600 else None
                 case {"choices": [{"finish_reason": "error" | "abort"}]}:
                     return 502
         return None
@@ -153,8 +152,7 @@ def _without(body: Body, name: str) -> Body:
 
 def _require_whole_prompt(request: Request, counted: int) -> None:
     """Ollama says nothing when it cuts a prompt's start, but then counts its whole context, or half of it and two."""
-    sent = sum(estimate_tokens(part) for part in (request.system, *request.parts) if isinstance(part, str))
-    if 1024 <= counted < sent and counted % 1024 in (0, 2):
+    if counted >= 2048 and counted % 2048 in (0, 2) and estimate_request_tokens(request) > 1.5 * counted:
         raise ContextTooLongError(
             f"Ollama cut the request to {counted} tokens to fit its context. Start it with a larger "
             "OLLAMA_CONTEXT_LENGTH, such as 32768."

@@ -54,7 +54,7 @@ def _end_with_parent() -> None:
 
 def _on_ray(orders: Sequence[Order], workers: int, address: str) -> Outcomes:
     """It joins a cluster and never starts one, since a new head node asks the cloud's metadata service about itself."""
-    if not re.fullmatch(r"(ray://)?[\w.\[\]:-]+:\d+", address):
+    if not re.fullmatch(r"[\w.\[\]:-]+:\d+", address):
         raise InputError(f'--ray takes the HOST:PORT of a running cluster, not "{address}".')
     if not find_spec("ray"):
         raise MissingExtraError("--ray", "ray")
@@ -66,6 +66,10 @@ def _on_ray(orders: Sequence[Order], workers: int, address: str) -> Outcomes:
 
     try:
         ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+    # Another version of Ray or Python, and a machine that is no node of the cluster, are a `RuntimeError`.
+    except (ConnectionError, RuntimeError, ray.exceptions.RayError) as error:
+        raise DeviceError(f"Cannot join the Ray cluster at {address}: {error}") from error
+    try:
         remote: Any = ray.remote(max_retries=RETRIES)(try_task)
         yield from _a_few_at_once(lambda order: remote.remote(order).future(), orders, workers)
     except ray.exceptions.RayTaskError as error:
