@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from longtap.api.devices import *  # noqa: F403
     from longtap.api.public import *  # noqa: F403
 else:
     # Loaded on first use, so that `longtap --help` answers at once.

@@ -1,8 +1,7 @@
 import pytest
 
 import longtap
-from longtap.api.defaults import choose_model
-from longtap.cli.options import server_of
+from longtap.api.defaults import choose_model, server_of
 
 LOCAL, OTHER = "http://127.0.0.1:1/v1", "http://127.0.0.1:2/v1"
 FILE = f'model = "openai:file"\nbase_url = "{LOCAL}"\n'
@@ -39,6 +38,8 @@ def test_a_second_model_is_on_the_default_server_too(configure):
     configure(FILE)
     assert server_of("openai:small", None, None, None) == LOCAL
     assert server_of("anthropic:small", None, None, None) is None
+    assert server_of("anthropic:small", None, None, OTHER) is None
+    assert server_of("openai:small", None, "none", OTHER) == OTHER
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

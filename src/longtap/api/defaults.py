@@ -67,6 +67,16 @@ def choose_model(model: str | Own | None, base_url: str | None) -> tuple[str | O
     return model, base_url
 
 
+def server_of(helper: str | None, url: str | None, model: str | None, base_url: str | None) -> str | None:
+    """A second model of the same provider is on the first one's server, unless it is given its own."""
+    if url is not None or not helper:
+        return url
+    first, server = choose_model(model, base_url)
+    if first is None:
+        return choose_model(helper, base_url)[1]
+    return server if _provider(first) == _provider(helper) else None
+
+
 def _provider(model: str) -> str:
     return model.partition(":")[0].strip().lower()
 

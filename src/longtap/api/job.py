@@ -4,21 +4,21 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from datetime import date
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-import msgspec
-from msgspec import Struct, structs
+from msgspec import structs
 
 from longtap.agent.permissions import Permissions
 from longtap.agent.reflection import reflect
 from longtap.agent.runner import Runner
 from longtap.agent.session import Session
-from longtap.agent.settings import Settings
 from longtap.agent.skills.book import learning
 from longtap.api.asking import Person
-from longtap.api.devices import LOGIN_FILE, AnyDevice, DeviceSpec, Workplace, open_device
+from longtap.api.devices.given import open_device
+from longtap.api.lending import LOGIN_FILE, Lender, Workplace
 from longtap.api.output import Output
 from longtap.api.results import Result, result_of
+from longtap.api.setup import Setup
 from longtap.core.errors import (
     ContextTooLongError,
     DeclinedError,
@@ -40,35 +40,6 @@ from longtap.program.functions import Functions
 from longtap.program.syntax import Program
 
 OnEvent: TypeAlias = Callable[[Entry], None]
-
-
-class Setup(Struct, frozen=True):
-    """What a resume needs to open the same things. An object that the user passed in is None here."""
-
-    device: DeviceSpec | None
-    model: str | None
-    base_url: str | None
-    secrets: tuple[str, ...]
-    settings: Settings
-    functions: tuple[str, ...] = ()
-    places: dict[str, list[str]] = {}
-    """Where each secret may be typed."""
-    allow: tuple[str, ...] = ()
-    output: Output = Output()
-    retrying: bool = False
-    """Whether this process tries the failed items again."""
-
-
-def _with_addresses(setup: dict[str, Any], change: Callable[[Any], Any]) -> dict[str, Any]:
-    """An address may carry a token. The rest must stay readable before the secrets are known."""
-    return {
-        key: _with_addresses(part, change) if isinstance(part, dict) else change(part) if _is_address(key) else part
-        for key, part in setup.items()
-    }
-
-
-def _is_address(key: str) -> bool:
-    return key.endswith("url") or key == "cdp"
 
 
 @asynccontextmanager
@@ -113,8 +84,7 @@ class Job:
             journal.listeners.append(lambda entry: on_event(without_marks(entry) if journal.secrets else entry))
 
     def begin(self, task: str, name: str, today: date, setup: Setup) -> None:
-        stored = _with_addresses(msgspec.to_builtins(setup), self.journal.secrets.seal)
-        self.journal.add(Begun(task, name, today, stored))
+        self.journal.add(Begun(task, name, today, setup.sealed(self.journal.secrets)))
         if self.journal.count(Begun) == 0:
             self.journal.add(self.given)
         self.journal.commit()
@@ -122,7 +92,7 @@ class Job:
 
     async def drive(
         self,
-        device: AnyDevice,
+        device: Lender,
         model: Model | None,
         work: Callable[[Runner], Awaitable[Ended]],
         stop: asyncio.Event | None,

@@ -1,20 +1,34 @@
-"""Devices that outlive a run, and are set up for each run that borrows them."""
+"""What gives a run its device, and takes it back afterwards."""
 
-import asyncio
-from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from abc import abstractmethod
+from contextlib import AbstractAsyncContextManager
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+
+from msgspec import Struct, field
 
 from longtap.core.device import Device
-from longtap.core.errors import InputError
+from longtap.core.secrets import Secrets
+from longtap.core.sites import Sites
 
-if TYPE_CHECKING:
-    from longtap.api.devices import Workplace
+LOGIN_FILE = "login.json"
+"""In a workplace's folder. It is removed once the run is done."""
 
 
-class Lender(ABC):
+class Workplace(Struct, frozen=True):
+    """What a device may use of the run that opens it."""
+
+    folder: Path
+    secrets: Secrets
+    location: str = ""
+    """Where a resumed run left off."""
+    sites: Sites = field(default_factory=Sites)
+    """Where a browser may go, besides its start page."""
+
+
+class Lender:
+    __slots__ = ()
+
     def today(self) -> date:
         return date.today()
 
@@ -23,40 +37,4 @@ class Lender(ABC):
         return location
 
     @abstractmethod
-    def open(self, place: "Workplace") -> AbstractAsyncContextManager[Device]: ...
-
-
-def is_from_playwright(given: object) -> bool:
-    return type(given).__module__.startswith("playwright.")
-
-
-class OwnPage(Lender):
-    """The user's Playwright page."""
-
-    def __init__(self, page: Any) -> None:
-        from playwright.async_api import Page
-
-        if type(page).__module__.startswith("playwright.sync_api"):
-            raise InputError(
-                "longtap cannot drive a page of Playwright's sync API. Make the page with playwright.async_api, or "
-                "start the browser with --remote-debugging-port and pass longtap.Web(url, cdp=...)."
-            )
-        if not isinstance(page, Page):
-            raise InputError(f"A Playwright {type(page).__name__} is not a device. Pass one of its pages.")
-        # A call from another loop would wait for ever, and Playwright has no public name for its own.
-        if page._loop is not asyncio.get_running_loop():
-            raise InputError("This page works only in the event loop that made it. There, use: await longtap.arun(...)")
-        if page.is_closed():
-            raise InputError("The page is closed.")
-        self._page = page
-
-    @asynccontextmanager
-    async def open(self, place: "Workplace") -> AsyncIterator[Device]:
-        from longtap.devices.web import WebDevice, WebOptions
-
-        options = WebOptions(downloads=place.folder / "downloads", storage={"url": place.location}, sites=place.sites)
-        device = await WebDevice.on_page(self._page, options)
-        try:
-            yield device
-        finally:
-            await device.close()
+    def open(self, place: Workplace) -> AbstractAsyncContextManager[Device]: ...

@@ -9,10 +9,11 @@ from longtap.agent.planner import Planner
 from longtap.agent.settings import Settings
 from longtap.api.blocking import blocking
 from longtap.api.defaults import choose_model
-from longtap.api.devices import DeviceGiven, Workplace, device_of, open_device, today_on
+from longtap.api.devices.given import DeviceGiven, lender_of, open_device
 from longtap.api.functions import FunctionsGiven, read_functions
 from longtap.api.inputs import Data, SecretsGiven, read_secrets, read_variables
 from longtap.api.job import using_model
+from longtap.api.lending import Workplace
 from longtap.core.errors import InputError
 from longtap.core.model import Image, Model, Reply, Request
 from longtap.core.screen import Screen
@@ -24,9 +25,8 @@ from longtap.journal.redaction import redact
 async def alook(device: DeviceGiven) -> Screen:
     """What the agent would see first on this device."""
     with TemporaryDirectory(prefix="longtap-") as folder:
-        async with open_device(
-            device_of(device), Workplace(Path(folder), Secrets(), sites=Sites([ANYWHERE]))
-        ) as opened:
+        place = Workplace(Path(folder), Secrets(), sites=Sites([ANYWHERE]))
+        async with open_device(lender_of(device), place) as opened:
             return await opened.observe()
 
 
@@ -57,7 +57,7 @@ async def aplan(
 
         screen = redact(await alook(device), hidden) if device else None
         images = (Image(screen.image),) if vision and screen and screen.image else ()
-        today = today_on(device_of(device)) if device else date.today()
+        today = lender_of(device).today() if device else date.today()
         adviser = Adviser(Settings(), hidden.hide(task))
         return (await Planner(ask, task, values, hidden, today, screen, images, callables, adviser).plan()).source
 

@@ -1,7 +1,8 @@
 """The names that `import longtap` offers."""
 
 from longtap.agent.settings import Limits, Settings
-from longtap.api.devices import Android, Sandbox, Web
+from longtap.api.devices import *  # noqa: F403
+from longtap.api.devices.spec import kinds
 from longtap.api.exporting import Export, export
 from longtap.api.previews import alook, aplan, look, plan
 from longtap.api.results import ItemResult, Result, RunInfo, runs, search
@@ -20,7 +21,6 @@ from longtap.report import write_report
 
 __all__ = [
     "Action",
-    "Android",
     "Box",
     "Device",
     "DeviceError",
@@ -40,12 +40,10 @@ __all__ = [
     "Request",
     "Result",
     "RunInfo",
-    "Sandbox",
     "Screen",
     "Settings",
     "StepError",
     "Usage",
-    "Web",
     "alook",
     "aplan",
     "aresume",
@@ -62,3 +60,4 @@ __all__ = [
     "search",
     "write_report",
 ]
+__all__ += kinds()

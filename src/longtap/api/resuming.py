@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from datetime import date
+from typing import Any
 
-import msgspec
 from msgspec import structs
 
 from longtap.agent.restart import Restart
@@ -14,19 +14,21 @@ from longtap.api.answers import AnswerType
 from longtap.api.asking import Ask, Person
 from longtap.api.blocking import blocking
 from longtap.api.defaults import choose_model, with_default_limits
-from longtap.api.devices import AnyDevice, DeviceGiven, DeviceSpec, Sandbox, Web, device_of
+from longtap.api.devices.given import DeviceGiven, lender_of
+from longtap.api.devices.spec import DeviceSpec, spec_from
 from longtap.api.functions import FunctionsGiven, read_functions, require_plain
 from longtap.api.inputs import SecretsGiven, read_allowed, read_secrets, require_no_model
-from longtap.api.job import Job, OnEvent, Setup, using_model
+from longtap.api.job import Job, OnEvent, using_model
 from longtap.api.lending import Lender
 from longtap.api.output import OutputPath
 from longtap.api.planning import start
 from longtap.api.results import Answer, Result
+from longtap.api.setup import last_begun, stored_form
 from longtap.core.errors import InputError
 from longtap.core.model import Model
-from longtap.journal.events import Begun, Ended
+from longtap.journal.events import Ended
 from longtap.journal.home import find_run
-from longtap.journal.log import Journal, JournalWriter
+from longtap.journal.log import JournalWriter
 from longtap.program import Scope, parse
 
 
@@ -69,13 +71,11 @@ async def aresume(
     require_plain(on_event=on_event, confirm=confirm, ask=ask)
     callables, typed = read_functions(functions), AnswerType(answer_type)
     begun, stored, settings = hidden.unseal((begun, stored, settings))
-    device = device_of(device) if device else stored.device
-    if device is None:
-        raise InputError("This run borrowed its device. Pass that to longtap.resume again, or resume it over MCP.")
+    device = _device_again(device, stored.device)
     model, base_url = choose_model(model, base_url) if model else (stored.model, base_url or stored.base_url)
     setup = structs.replace(
         stored,
-        device=device if isinstance(device, DeviceSpec) else None,
+        device=stored_form(device),
         model=model if isinstance(model, str) else None,
         base_url=base_url,
         places=hidden.places,
@@ -84,7 +84,7 @@ async def aresume(
         settings=with_default_limits(settings or stored.settings),
     )
 
-    if show and isinstance(device, Web | Sandbox):
+    if show and isinstance(device, DeviceSpec) and hasattr(device, "show"):
         device = structs.replace(device, show=True)
     verdict: Verdict = "redo" if redo else "skip" if skip else None
 
@@ -123,7 +123,7 @@ async def aresume(
 
 
 def _way_on(
-    restart: Restart, verdict: Verdict, today: date, device: AnyDevice, retried: set[int] | None
+    restart: Restart, verdict: Verdict, today: date, device: Lender, retried: set[int] | None
 ) -> GoingOn | TryingAgain | None:
     """None if the run stopped before its first step."""
     if not restart.source:
@@ -132,15 +132,18 @@ def _way_on(
         return GoingOn(restart, verdict, today)
     if not (restart.latest.cursor and restart.latest.cursor.finished):
         raise InputError("The run has not reached its end. Finish it with `longtap resume`, then try the failed items.")
-    return TryingAgain(restart, verdict, retried, device.relocate if isinstance(device, Sandbox | Lender) else str)
+    return TryingAgain(restart, verdict, retried, device.relocate)
 
 
-def last_begun(run: str | None) -> tuple[Begun, Setup]:
-    with Journal(find_run(run)) as journal:
-        starts = [entry.event for entry in journal.entries(Begun) if isinstance(entry.event, Begun)]
-    if not starts:
-        raise InputError(f"Run {journal.id} stopped before it began. Start it again with `longtap run`.")
-    return starts[-1], msgspec.convert(starts[-1].setup, Setup)
+def _device_again(given: "DeviceGiven | None", stored: dict[str, Any] | None) -> Lender:
+    if not given:
+        if stored is None:
+            raise InputError("This run borrowed its device. Pass that to longtap.resume again, or resume it over MCP.")
+        return spec_from(stored)
+    device = lender_of(given)
+    if stored and isinstance(device, DeviceSpec) and type(device).__name__ != stored["type"]:
+        raise InputError(f"This run was made on {stored['type']}, and cannot move to {type(device).__name__}.")
+    return device
 
 
 resume = blocking(aresume)

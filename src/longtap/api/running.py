@@ -8,7 +8,7 @@ from longtap.api.answers import AnswerType
 from longtap.api.asking import Ask, Person
 from longtap.api.blocking import blocking
 from longtap.api.defaults import choose_model, with_default_limits
-from longtap.api.devices import DeviceGiven, DeviceSpec, device_of, today_on
+from longtap.api.devices.given import DeviceGiven, lender_of
 from longtap.api.functions import FunctionsGiven, read_functions, require_plain
 from longtap.api.inputs import (
     Data,
@@ -21,10 +21,11 @@ from longtap.api.inputs import (
     require_no_model,
     require_sound,
 )
-from longtap.api.job import Job, OnEvent, Setup, using_model
+from longtap.api.job import Job, OnEvent, using_model
 from longtap.api.output import Output, OutputPath
 from longtap.api.planning import require_kept_plan, start
 from longtap.api.results import Answer, Result
+from longtap.api.setup import Setup, stored_form
 from longtap.core.errors import InputError
 from longtap.core.model import Model
 from longtap.journal.events import Given
@@ -63,7 +64,7 @@ async def arun(
     Bad input raises `InputError` before any action. Whatever goes wrong later is in the result.
     """
     name, given = read_task(task)
-    hidden, device = read_secrets(secrets), device_of(device)
+    hidden, device = read_secrets(secrets), lender_of(device)
     values = read_variables(data, variables, hidden)
     callables, answer = read_functions(functions), AnswerType(answer_type)
     require_plain(on_event=on_event, confirm=confirm, ask=ask)
@@ -78,7 +79,7 @@ async def arun(
         require_kept_plan(words, values, callables, settings)
 
     setup = Setup(
-        device if isinstance(device, DeviceSpec) else None,
+        stored_form(device),
         model if isinstance(model, str) else None,
         base_url,
         tuple(hidden.values),
@@ -94,7 +95,7 @@ async def arun(
         try:
             with JournalWriter(folder, hidden) as journal:
                 job = Job(journal, on_event, callables, inputs, Person(ask))
-                job.begin(words, name, today_on(device), setup)
+                job.begin(words, name, device.today(), setup)
                 await job.drive(device, opened, lambda runner: start(runner, inputs, confirm), stop)
         except InputError:
             # A run that was refused its device must not become the latest one.

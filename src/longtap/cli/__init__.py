@@ -2,11 +2,12 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
 from longtap.cli import doctor, evaluating, exporting, inspecting, memory, reporting, running, serving, training
-from longtap.cli.android_option import Command
+from longtap.cli.commands import add_commands
 from longtap.core.errors import InputError, LongtapError
 
 app = typer.Typer(
@@ -18,7 +19,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (
+add_commands(
+    app,
     running.demo,
     running.run,
     running.resume,
@@ -33,11 +35,25 @@ for command in (
     training.evolve,
     serving.mcp,
     doctor.doctor,
-):
-    app.command(cls=Command)(command)
+)
 app.add_typer(memory.app)
 app.add_typer(evaluating.app, name="eval")
 app.add_typer(training.app)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"longtap {version('longtap')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -4,19 +4,22 @@ from collections.abc import Callable
 
 import typer
 
+from longtap.cli import device_options as d
 from longtap.cli import options as o
 from longtap.cli.terminal import output
 from longtap.core.errors import LongtapError
 
 
-def doctor(android: o.AndroidSerial = None, model: o.ModelName = None, base_url: o.BaseUrl = None) -> None:
+def doctor(device: d.AnyDevice, model: o.ModelName = None, base_url: o.BaseUrl = None) -> None:
     """Check the set-up, and say how to mend it."""
+    import asyncio
+
     from longtap.api.defaults import choose_model, config_file
 
     model, base_url = choose_model(model, base_url)
     probes: dict[str, Callable[[], str]] = {"storage": _storage, "browser": _browser}
-    if android is not None:
-        probes["android"] = lambda: _android(android)
+    if device is not None:
+        probes[type(device).__name__.lower()] = lambda: asyncio.run(device.check_up())
     if model:
         probes["model"] = lambda: _model(model, base_url)
     faults = 0
@@ -26,8 +29,8 @@ def doctor(android: o.AndroidSerial = None, model: o.ModelName = None, base_url:
         except (LongtapError, OSError) as error:
             output(f"FAULT  {name}: {error}")
             faults += 1
-    if android is None:
-        output("       android: not tried. --android tries a phone.")
+    if device is None:
+        output("       device: none was named. One such as --android or --web URL is tried too.")
     if not model:
         output(f"       model: none was given. Exact steps need none. Name one with --model, or in {config_file()}")
     raise typer.Exit(1 if faults else 0)
@@ -50,14 +53,6 @@ def _browser() -> str:
 
     screen = longtap.look(longtap.Sandbox())
     return f"{find_browser() or 'the Chromium of Playwright'} showed a page with {len(screen.elements)} elements"
-
-
-def _android(serial: str) -> str:
-    import asyncio
-
-    from longtap.devices.android.checkup import check_up
-
-    return asyncio.run(check_up(serial))
 
 
 def _model(model: str, base_url: str | None) -> str:

@@ -5,56 +5,37 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from longtap.cli import device_options as d
 from longtap.cli import options as o
+from longtap.cli import settings_options as so
 from longtap.cli.terminal import output, output_json, say
 from longtap.core.errors import InputError
 
 
 def plan(
     task: Annotated[str, Argument(metavar="TASK", help="The task in words.")],
-    web: o.WebUrl = None,
-    android: o.AndroidSerial = None,
-    sandbox: o.UseSandbox = False,
-    data: o.Data = None,
-    var: o.Var = None,
-    secret: o.Secret = None,
+    device: d.AnyDevice,
+    inputs: o.Inputs,
     model: o.ModelName = None,
     base_url: o.BaseUrl = None,
-    no_vision: o.NoVision = False,
-    profile: o.Profile = None,
-    cdp: o.Cdp = None,
-    viewport: o.Viewport = o.DEFAULT_VIEWPORT,
+    no_vision: so.NoVision = False,
 ) -> None:
     """Print the program for a task, to read, edit and keep."""
     import longtap
 
-    program = longtap.plan(
-        task,
-        model=model,
-        base_url=base_url,
-        device=o.chosen_device(web, android, sandbox, False, profile, cdp, viewport),
-        data=o.pairs("--data", data),
-        variables=o.pairs("--var", var),
-        secrets=secret or (),
-        vision=not no_vision,
-    )
+    program = longtap.plan(task, model=model, base_url=base_url, device=device, vision=not no_vision, **inputs)
     output(program.rstrip())
 
 
-def check(
-    file: Annotated[Path, Argument(metavar="FILE.steps")],
-    data: o.Data = None,
-    var: o.Var = None,
-    secret: o.Secret = None,
-) -> None:
+def check(file: Annotated[Path, Argument(metavar="FILE.steps")], inputs: o.Inputs) -> None:
     """Check a program's syntax and variables, and name the lines that need a model."""
     from longtap.api.inputs import read_program, read_variables, require_sound
     from longtap.core.secrets import Secrets
     from longtap.program import needs_model
 
     program = read_program(file)
-    variables = read_variables(o.pairs("--data", data), o.pairs("--var", var), Secrets())
-    require_sound(program, variables | {name.partition("@")[0]: "" for name in secret or ()})
+    variables = read_variables(inputs["data"], inputs["variables"], Secrets())
+    require_sound(program, variables | {name.partition("@")[0]: "" for name in inputs["secrets"]})
     steps = needs_model(program)
     output(f"{file} is sound. " + ("These lines need a model:" if steps else "It needs no model."))
     for step in steps:
@@ -62,12 +43,7 @@ def check(
 
 
 def look(
-    web: o.WebUrl = None,
-    android: o.AndroidSerial = None,
-    sandbox: o.UseSandbox = False,
-    profile: o.Profile = None,
-    cdp: o.Cdp = None,
-    viewport: o.Viewport = o.DEFAULT_VIEWPORT,
+    device: d.AnyDevice,
     file: Annotated[
         Path | None, Option(metavar="DUMP.xml|SHOT.png", help="A saved Android dump or screenshot.")
     ] = None,
@@ -78,10 +54,9 @@ def look(
     import longtap
     from longtap.core.listing import list_screen
 
-    device = o.chosen_device(web, android, sandbox, False, profile, cdp, viewport)
     if file and device:
         raise InputError("Look at a file or at a device, not at both.")
-    screen = longtap.look_at_file(file) if file else longtap.look(o.required(device))
+    screen = longtap.look_at_file(file) if file else longtap.look(d.required(device))
     if screenshot and screen.image:
         try:
             screenshot.write_bytes(screen.image)

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import sys
 from collections.abc import Awaitable, Callable
 from typing import NoReturn
 
@@ -16,7 +17,10 @@ from longtap.program import show
 EXIT_STATUS = {"done": 0, "failed": 1, "partly_done": 1, "paused": 3}
 
 
-def watch(start: Callable[[Progress, asyncio.Event], Awaitable[Result]]) -> Result:
+def watch(start: Callable[..., Awaitable[Result]], confirms: bool = True) -> Result:
+    """`start` is `arun` or `aresume`, with all its arguments but those that need the terminal."""
+    has_keyboard = sys.stdin and sys.stdin.isatty()
+
     async def until_done() -> Result:
         loop, task, stop = asyncio.get_running_loop(), asyncio.current_task(), asyncio.Event()
         assert task is not None
@@ -30,7 +34,8 @@ def watch(start: Callable[[Progress, asyncio.Event], Awaitable[Result]]) -> Resu
 
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(interrupted))
-        return await start(progress, stop)
+        ask, confirm = (progress.ask, progress.confirm if confirms else None) if has_keyboard else (None, None)
+        return await start(ask=ask, confirm=confirm, on_event=progress.absorb, stop=stop)
 
     with Progress() as progress:
         try:

@@ -6,13 +6,13 @@ from msgspec import Struct, field, structs
 
 from longtap.agent.guards import secret_misuse
 from longtap.agent.settings import Settings
-from longtap.api.devices import DeviceSpec, Web
+from longtap.api.devices.spec import DeviceSpec
 from longtap.core.action import Action, Effect
 from longtap.core.device import Device
 from longtap.core.errors import InputError, StepError
 from longtap.core.screen import Screen
 from longtap.core.secrets import Secrets
-from longtap.core.sites import Sites, refusal, site_named, sites_in
+from longtap.core.sites import Sites, refusal, sites_in
 from longtap.program import parse
 from longtap.program.syntax import Program
 
@@ -33,14 +33,10 @@ class Access(Struct, frozen=True):
     def __post_init__(self) -> None:
         # A run begins wherever the last one ended, and that must not decide where a secret may go.
         for name in self.secrets.values.keys() - self.secrets.places.keys():
-            if not self._first_site:
+            if not self.device.first_site:
                 raise InputError(f"Name the site or app that the secret {name} is for: --secret {name}@PLACE")
-            self.secrets.places[name] = [self._first_site]
+            self.secrets.places[name] = [self.device.first_site]
         self.sites()
-
-    @property
-    def _first_site(self) -> str:
-        return site_named(self.device.url) if isinstance(self.device, Web) else ""
 
     def sites(self) -> Sites:
         sites = Sites(self.allow)
@@ -50,7 +46,7 @@ class Access(Struct, frozen=True):
     @property
     def allowed(self) -> list[str]:
         """For a run's own guards, which know only the screen that the run began on."""
-        return [*self.allow, *filter(None, [self._first_site, str(self.folder.resolve()) if self.folder else ""])]
+        return [*self.allow, *filter(None, [self.device.first_site, self.folder and str(self.folder.resolve())])]
 
     def program(self, source: str) -> Program:
         """The calling agent is a model, so its program is held to the rules for a model's."""

@@ -10,8 +10,9 @@ from msgspec import structs
 
 from longtap.agent.runner import item_name
 from longtap.api.results import Result, stored_result
-from longtap.api.resuming import aresume, last_begun
+from longtap.api.resuming import aresume
 from longtap.api.running import arun
+from longtap.api.setup import last_begun
 from longtap.core.errors import InputError
 from longtap.core.listing import clip, page_name
 from longtap.core.page_text import page_text

@@ -10,8 +10,7 @@ from pathlib import Path
 import msgspec
 
 from longtap.agent.masking import Masked
-from longtap.api.devices import LOGIN_FILE, Sandbox, Workplace
-from longtap.api.lending import Lender
+from longtap.api.lending import LOGIN_FILE, Lender, Workplace
 from longtap.api.results import run_info
 from longtap.core.device import Device
 from longtap.core.errors import DeviceError, InputError
@@ -40,7 +39,7 @@ class Workbench(Lender):
         return self._access.device.today()
 
     def relocate(self, location: str) -> str:
-        return Sandbox.relocate(location) if isinstance(self._access.device, Sandbox) else location
+        return self._access.device.relocate(location)
 
     @asynccontextmanager
     async def open(self, place: Workplace) -> AsyncIterator[Device]:

@@ -5,7 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from longtap.cli import android_option
+from longtap.cli.commands import add_commands
 from longtap.cli.evaluating.androidworld import androidworld
 from longtap.cli.evaluating.offline import offline
 from longtap.cli.evaluating.online import online
@@ -17,14 +17,17 @@ class _Benchmarks(TyperGroup):
         from longtap.evaluation.datasets import DATASETS
         from longtap.evaluation.online.suites import SUITES
 
-        if cmd_name == "androidworld":
+        if cmd_name in self._own_commands():
             return super().get_command(ctx, cmd_name)
         if cmd_name in DATASETS:
             return super().get_command(ctx, "offline")
         if cmd_name in SUITES or cmd_name.endswith(".py"):
             return super().get_command(ctx, "online")
-        names = ", ".join([*DATASETS, *SUITES, "androidworld"])
+        names = ", ".join([*DATASETS, *SUITES, *self._own_commands()])
         raise InputError(f'"{cmd_name}" is not a benchmark. Choose from: {names}, or FILE.py.')
+
+    def _own_commands(self) -> list[str]:
+        return [name for name in self.commands if name not in ("offline", "online")]
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         from longtap.evaluation.datasets import DATASETS
@@ -34,8 +37,8 @@ class _Benchmarks(TyperGroup):
             formatter.write_text(", ".join(DATASETS))
         with formatter.section("Live tasks (longtap eval NAME, with --model or --oracle)"):
             formatter.write_text(f"{', '.join(SUITES)}, or a FILE.py of your own tasks")
-        with formatter.section("On its own emulator (longtap eval NAME --model ...)"):
-            formatter.write_text("androidworld")
+        with formatter.section("With a harness of its own (longtap eval NAME --model ...)"):
+            formatter.write_text(", ".join(self._own_commands()))
 
 
 app = typer.Typer(
@@ -45,6 +48,4 @@ app = typer.Typer(
     no_args_is_help=True,
     subcommand_metavar="NAME [ARGS]...",
 )
-app.command()(offline)
-app.command()(androidworld)
-app.command(cls=android_option.Command)(online)
+add_commands(app, offline, online, androidworld)

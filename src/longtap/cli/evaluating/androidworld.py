@@ -3,17 +3,19 @@
 import sys
 from contextlib import redirect_stdout
 from importlib.util import find_spec
-from typing import Annotated, Any, cast
+from typing import Annotated
 
 from typer import Exit, Option
 
 from longtap.cli import options as o
-from longtap.cli.evaluating.showing import Output, SharedMemory, counting
+from longtap.cli import settings_options as so
+from longtap.cli.evaluating.shared import Output, SharedMemory, counting
 from longtap.cli.terminal import output, output_json, say
 from longtap.core.errors import InputError
 
 
 def androidworld(
+    *,
     model: o.ModelName = None,
     base_url: o.BaseUrl = None,
     task: Annotated[list[str] | None, Option(metavar="NAME", help="Only this task.")] = None,
@@ -24,13 +26,7 @@ def androidworld(
     grpc_port: Annotated[int, Option(metavar="PORT", help="What the emulator was given as -grpc.")] = 8554,
     free_steps: Annotated[bool, Option("--free-steps", help="Lift the benchmark's limit on steps.")] = False,
     shared_memory: SharedMemory = False,
-    history: o.History = "full",
-    without: o.Without = None,
-    no_vision: o.NoVision = False,
-    grounder: o.Grounder = None,
-    grounder_url: o.GrounderUrl = None,
-    grounder_form: o.GrounderForm = None,
-    max_actions: o.MaxActions = None,
+    settings: so.Settings,
     folder: Output = None,
     as_json: o.Json = False,
 ) -> None:
@@ -40,22 +36,12 @@ def androidworld(
             "AndroidWorld is not installed. In a clone of google-research/android_world, run: "
             "pip install -r requirements.txt && python setup.py install"
         )
-    import longtap
     from longtap.api.defaults import choose_model
     from longtap.evaluation.androidworld.running import Emulator, Episode, Plan, run_androidworld
 
     model, base_url = choose_model(model, base_url)
     if model is None:
         raise InputError("Say what to measure: --model PROVIDER:NAME.")
-    settings = longtap.Settings(
-        longtap.Limits(max_actions),
-        vision=not no_vision,
-        history=cast(Any, history),
-        without=cast(Any, tuple(without or ())),
-        grounder=grounder,
-        grounder_url=o.server_of(grounder, grounder_url, model, base_url),
-        grounder_form=grounder_form,
-    )
     plan = Plan(model, base_url, settings, tuple(task or ()), seed, instances, free_steps, shared_memory)
     # AndroidWorld prints its own progress.
     with counting("episodes") as advance, redirect_stdout(sys.stderr):

@@ -7,7 +7,8 @@ from typing import Annotated, Any, cast
 from typer import Argument, Context, Option
 
 from longtap.cli import options as o
-from longtap.cli.evaluating.showing import Output, counting
+from longtap.cli import settings_options as so
+from longtap.cli.evaluating.shared import Images, Limit, Output, Split, counting
 from longtap.cli.terminal import output, output_json
 from longtap.core.errors import InputError
 
@@ -31,16 +32,16 @@ def offline(
         Path | None, Option(metavar="FILE", help="Score this file, one JSON object a step, with no model.")
     ] = None,
     rules: Annotated[str | None, Option(metavar="NAME", help="The rule set. The result names it.")] = None,
-    history: o.History = "",
-    summarizer: o.Summarizer = None,
-    summarizer_url: o.SummarizerUrl = None,
+    history: so.History = "",
+    summarizer: so.Summarizer = None,
+    summarizer_url: so.Server = None,
     form: Annotated[
         str | None, Option(metavar="NAME", help="Ask in a GUI model's own form, such as qwen2.5-vl, or in: steps.")
     ] = None,
     elements: Annotated[bool, Option("--elements", help="Show the model the screen's elements too.")] = False,
-    images: Annotated[Path | None, Option(metavar="DIR", help="The screenshots, if they are not near PATH.")] = None,
-    split: Annotated[str | None, Option(metavar="FILE:KEY", help="Only the episodes that this list names.")] = None,
-    limit: Annotated[int | None, Option(min=1, metavar="N", help="Only the first N episodes.")] = None,
+    images: Images = None,
+    split: Split = None,
+    limit: Limit = None,
     workers: Annotated[int, Option(min=1, max=256, metavar="N", help="Episodes that are asked about at once.")] = 8,
     folder: Output = None,
     as_json: o.Json = False,
@@ -50,13 +51,13 @@ def offline(
 
     selection = Selection(context.info_name or "", tuple(path.absolute() for path in paths), images, split, limit)
     if predictions:
-        if model or history or summarizer or form or elements or folder:
+        if model or base_url or history or summarizer or form or elements or folder:
             raise InputError("--predictions uses no model and writes nothing, so it takes no options for those.")
         report = score_predictions(selection, predictions, rules)
     else:
         import asyncio
 
-        from longtap.api.defaults import choose_model
+        from longtap.api.defaults import choose_model, server_of
         from longtap.evaluation.offline.running import OWN_FORM, Candidate, score_model
 
         name, server = choose_model(model, base_url)
@@ -64,7 +65,7 @@ def offline(
             raise InputError("Say what to score: --model PROVIDER:NAME, or --predictions FILE.")
         form = form or _default_form(selection.benchmark, name) or OWN_FORM
         mode = cast(Any, history or ("full" if form == OWN_FORM else "actions"))
-        helper_server = o.server_of(summarizer, summarizer_url, name, server)
+        helper_server = server_of(summarizer, summarizer_url, name, server)
         candidate = Candidate(name, server, mode, elements, summarizer, helper_server, form)
         with counting("steps") as advance:
             report = asyncio.run(score_model(selection, candidate, rules, workers, folder, advance))

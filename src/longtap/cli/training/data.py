@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from longtap.cli import options as o
-from longtap.cli.evaluating.online import seeds_of
-from longtap.cli.evaluating.showing import counting
+from longtap.cli import settings_options as so
+from longtap.cli.evaluating import shared as e
 from longtap.cli.terminal import output, output_json, say
 from longtap.cli.training import shared as s
 from longtap.core.errors import InputError
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 
 def data(
+    *,
     source: Annotated[
         str, Argument(metavar="SOURCE", help="runs, or a suite or data set as `longtap eval` names them.")
     ],
@@ -27,28 +28,25 @@ def data(
         list[str] | None,
         Argument(metavar="[PATH]...", help="A data set's files, or run ids and folders of `longtap eval`."),
     ] = None,
-    compact: o.Compact = False,
-    history: o.History = "full",
-    without: o.Without = None,
-    no_vision: o.NoVision = False,
+    settings: so.Prompt,
     grounding: Annotated[bool, Option("--grounding", help="Only samples from an instruction to a place.")] = False,
     elements: Annotated[bool, Option("--elements", help="List the elements of a recorded screen too.")] = False,
     no_hindsight: Annotated[bool, Option("--no-hindsight", help="Leave failed runs out.")] = False,
     look_back_share: s.LookBackShare = 0.5,
     test_share: Annotated[float, Option(metavar="SHARE", help="Of the episodes, to hold out.")] = 0.1,
-    summarizer: o.Summarizer = None,
+    summarizer: so.Summarizer = None,
     teacher: Annotated[
         str | None, Option(metavar="PROVIDER:NAME", help="Reasons about each step, and decides when to look back.")
     ] = None,
     verifier: s.Verifier = None,
     base_url: o.BaseUrl = None,
-    task: s.Tasks = None,
+    task: e.Tasks = None,
     seeds: Annotated[str, Option(metavar="LIST", help="For a suite's oracles, such as 0-19.")] = "0-9",
-    size: s.Size = None,
-    faults: o.Faults = "",
-    images: Annotated[Path | None, Option(metavar="DIR", help="The screenshots, if they are not near PATH.")] = None,
-    split: Annotated[str | None, Option(metavar="FILE:KEY", help="Only the episodes that this list names.")] = None,
-    limit: Annotated[int | None, Option(min=1, metavar="N", help="Only a data set's first N episodes.")] = None,
+    size: e.Size = None,
+    faults: e.Faults = "",
+    images: e.Images = None,
+    split: e.Split = None,
+    limit: e.Limit = None,
     as_json: o.Json = False,
 ) -> None:
     """Write training samples from runs, from a suite's oracles or from a data set."""
@@ -59,11 +57,10 @@ def data(
     from longtap.evaluation.offline.selection import Selection
     from longtap.evaluation.online.attempt import Conditions
     from longtap.evaluation.online.running import Plan
-    from longtap.evaluation.online.suites import SUITES, choose_tasks
+    from longtap.evaluation.online.suites import SUITES, choose_tasks, suite_of
     from longtap.evaluation.online.trying import Player
     from longtap.training.data.building import Wishes, build
 
-    settings = s.prompt_settings(compact, history, without, no_vision)
     helpers = summarizer, teacher, verifier, base_url
     wishes = Wishes(settings, grounding, elements, not no_hindsight, look_back_share, test_share, *helpers)
     chosen: Selection | Plan | list[Verdict]
@@ -72,8 +69,8 @@ def data(
     elif source in DATASETS and paths:
         chosen = Selection(source, tuple(Path(path).absolute() for path in paths), images, split, limit)
     elif (source in SUITES or source.endswith(".py")) and not paths:
-        tasks, conditions = choose_tasks(suite := s.suite_of(source), task or []), Conditions(size=size, faults=faults)
-        chosen = Plan(suite, tuple(tasks), Player(oracle=True), seeds_of(seeds), conditions=conditions)
+        tasks, conditions = choose_tasks(suite := suite_of(source), task or []), Conditions(size=size, faults=faults)
+        chosen = Plan(suite, tuple(tasks), Player(oracle=True), e.seeds_of(seeds), conditions=conditions)
     else:
         raise InputError(
             f"Give runs, a suite with no PATH ({', '.join(SUITES)} or a .py file), or a data set with its PATH "
@@ -85,7 +82,7 @@ def data(
         raise InputError("--images, --split and --limit go with a data set.")
     with evaluation_folder(((paths or []) if isinstance(chosen, list) else chosen, wishes), folder, "data") as folder:
         ready = _oracle_runs(chosen, folder / "runs") if isinstance(chosen, Plan) else chosen
-        with counting("episodes", len(ready) if isinstance(ready, list) else None) as advance:
+        with e.counting("episodes", len(ready) if isinstance(ready, list) else None) as advance:
             summary = asyncio.run(build(ready, wishes, folder, advance))
     output_json(summary) if as_json else output(_text(summary))
     raise Exit(0 if summary.train_steps or summary.test_steps else 1)
@@ -112,7 +109,7 @@ def _oracle_runs(plan: "Plan", folder: Path) -> list["Verdict"]:
     from longtap.evaluation.online.running import run_suite
     from longtap.training.data.building import verdicts_in
 
-    with counting("oracle runs", len(plan.tasks) * len(plan.seeds)) as advance:
+    with e.counting("oracle runs", len(plan.tasks) * len(plan.seeds)) as advance:
         report = run_suite(plan, output=folder, on_outcome=lambda outcome: advance(1))
     say(f"The oracles solved {report.variants[0].solved} of {report.variants[0].episodes} tasks.")
     return verdicts_in(folder)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from longtap.cli import options as o
+from longtap.cli import settings_options as so
+from longtap.cli.evaluating import shared as e
 from longtap.cli.terminal import output, output_json, say
 from longtap.cli.training import shared as s
 from longtap.core.errors import InputError
@@ -16,11 +18,12 @@ if TYPE_CHECKING:
 
 
 def evolve(
+    *,
     suite: Annotated[str, Argument(metavar="SUITE", help="As `longtap eval` names it, or a .py file of tasks.")],
     model: s.BaseModel,
     folder: s.Folder,
     rounds: Annotated[int, Option(min=1, max=1000, metavar="N", help="A finished evolution can be given more.")] = 3,
-    task: s.Tasks = None,
+    task: e.Tasks = None,
     seeds: Annotated[int, Option(min=1, max=1000, metavar="N", help="New seeds for each task in a round.")] = 8,
     test_task: Annotated[list[str] | None, Option(metavar="NAME", help="Test on it, and do not practise it.")] = None,
     test_seeds: Annotated[int, Option(min=1, max=1000, metavar="N", help="Held-out seeds for each task.")] = 8,
@@ -31,15 +34,12 @@ def evolve(
         list[str] | None, Option("--set-grpo", metavar="NAME=VALUE", help="Like --set, which is for SFT.")
     ] = None,
     no_grpo: Annotated[bool, Option("--no-grpo", help="Train with SFT alone.")] = False,
-    compact: o.Compact = False,
-    history: o.History = "full",
-    without: o.Without = None,
-    no_vision: o.NoVision = False,
+    prompt: so.Prompt,
     shared_memory: Annotated[
         bool, Option("--shared-memory", help="Let a practice run use the memory of those before it in its round.")
     ] = False,
-    size: s.Size = None,
-    faults: o.Faults = "",
+    size: e.Size = None,
+    faults: e.Faults = "",
     max_calls: Annotated[int, Option(min=1, metavar="N", help="Model calls, after which a run has failed.")] = 200,
     look_back_share: s.LookBackShare = 0.5,
     verifier: s.Verifier = None,
@@ -52,20 +52,20 @@ def evolve(
     from longtap.agent.settings import Limits
     from longtap.evaluation.online.attempt import Conditions
     from longtap.evaluation.online.running import Plan
-    from longtap.evaluation.online.suites import choose_tasks
+    from longtap.evaluation.online.suites import choose_tasks, suite_of
     from longtap.evaluation.online.trying import Player
     from longtap.training.data.building import Wishes
     from longtap.training.recipe import Method, recipe_of
 
     if os.environ.get("WORLD_SIZE", "1") != "1":
         raise InputError("`longtap evolve` runs in one process. For several, launch `longtap train`.")
-    suite = s.suite_of(suite)
+    suite = suite_of(suite)
     held_out = choose_tasks(suite, test_task) if test_task else []
     if not (tasks := tuple(name for name in choose_tasks(suite, task or []) if name not in held_out)):
         raise InputError("--test-task leaves no task to practise.")
     given: dict[Method, list[str] | None] = {"sft": changes} if no_grpo else {"sft": changes, "grpo": grpo_changes}
     stages = tuple((method, recipe_of(method, preset, o.pairs("--set", each))) for method, each in given.items())
-    settings = structs.replace(s.prompt_settings(compact, history, without, no_vision), limits=Limits(calls=max_calls))
+    settings = structs.replace(prompt, limits=Limits(calls=max_calls))
     plan = Plan(
         suite,
         tasks,

@@ -1,12 +1,13 @@
 """`longtap train`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from longtap.cli import options as o
-from longtap.cli.evaluating.showing import counting
+from longtap.cli.evaluating.shared import counting
 from longtap.cli.terminal import output, output_json
 from longtap.cli.training import shared as s
 from longtap.core.errors import InputError
@@ -18,46 +19,36 @@ if TYPE_CHECKING:
 Data = Annotated[list[Path], Argument(metavar="DATA...", help="Folders that `longtap data` wrote, or their files.")]
 
 
-def sft(
-    data: Data,
-    model: s.BaseModel,
-    folder: s.Folder,
-    preset: Annotated[str, Option(metavar="NAME", help="lora, pal-ui, se-ga or small.")] = "lora",
-    changes: s.Changes = None,
-    as_json: o.Json = False,
-) -> None:
-    """Teach a model the samples' replies."""
-    _train("sft", data, model, folder, preset, changes, as_json)
+def _trainer(method: "Method", summary: str, presets: str) -> Callable[..., None]:
+    def command(
+        data: Data,
+        model: s.BaseModel,
+        folder: s.Folder,
+        preset: Annotated[str, Option(metavar="NAME", help=presets)] = "lora",
+        changes: s.Changes = None,
+        as_json: o.Json = False,
+    ) -> None:
+        from longtap.training.recipe import recipe_of
+
+        recipe = recipe_of(method, preset, o.pairs("--set", changes))
+        s.require_extra()
+        with s.resumable():
+            from longtap.training.training import CURVES_FILE, train
+
+            trained = train(method, model, data, recipe, folder, s.show_step)
+        if trained and as_json:
+            output_json(trained)
+        elif trained:
+            output(f"Trained for {trained.steps:,} steps on {trained.samples:,} samples.")
+            output(f"Curves: {folder / CURVES_FILE}")
+            output(f"Use it with: --model {trained.model} {trained.flags}".strip())
+
+    command.__name__, command.__doc__ = method, summary
+    return command
 
 
-def grpo(
-    data: Data,
-    model: s.BaseModel,
-    folder: s.Folder,
-    preset: Annotated[str, Option(metavar="NAME", help="lora, se-ga or small.")] = "lora",
-    changes: s.Changes = None,
-    as_json: o.Json = False,
-) -> None:
-    """Reward a model's own replies for doing what the samples do."""
-    _train("grpo", data, model, folder, preset, changes, as_json)
-
-
-def _train(
-    method: "Method", data: list[Path], model: str, folder: Path, preset: str, changes: list[str] | None, as_json: bool
-) -> None:
-    from longtap.training.recipe import recipe_of
-
-    recipe = recipe_of(method, preset, o.pairs("--set", changes))
-    s.require_extra()
-    with s.resumable():
-        from longtap.training.training import CURVES_FILE, train
-
-        trained = train(method, model, data, recipe, folder, s.show_step)
-    if trained and as_json:
-        output_json(trained)
-    elif trained:
-        output(f"Trained for {trained.steps:,} steps on {trained.samples:,} samples. Curves: {folder / CURVES_FILE}")
-        output(f"Use it with: --model {trained.model} {trained.flags}".strip())
+sft = _trainer("sft", "Teach a model the samples' replies.", "lora, pal-ui, se-ga or small.")
+grpo = _trainer("grpo", "Reward a model's own replies for doing what the samples do.", "lora, se-ga or small.")
 
 
 def score(

@@ -4,15 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import Annotated
 
 from typer import Exit, Option
 
 from longtap.cli.terminal import say
-from longtap.core.errors import InputError, LongtapError, MissingExtraError
-
-if TYPE_CHECKING:
-    from longtap.agent.settings import Settings
+from longtap.core.errors import LongtapError, MissingExtraError
 
 Folder = Annotated[
     Path, Option("--output", metavar="DIR", help="A new folder, or that of a stopped try to go on with.")
@@ -22,8 +19,6 @@ BaseModel = Annotated[
     Option("--model", metavar="NAME", help="The model to start from: a hub name, a folder, or an adapter's folder."),
 ]
 Changes = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a setting, such as lr=1e-4.")]
-Tasks = Annotated[list[str] | None, Option("--task", metavar="NAME", help="Only this task. * matches anything.")]
-Size = Annotated[int | None, Option("--size", min=1, metavar="N", help="Items or steps, where a task can be scaled.")]
 Verifier = Annotated[
     str | None,
     Option(
@@ -33,21 +28,6 @@ Verifier = Annotated[
 LookBackShare = Annotated[
     float, Option("--look-back-share", metavar="SHARE", help="Of the training steps. 0 writes no look-backs.")
 ]
-
-
-def prompt_settings(compact: bool, history: str, without: list[str] | None, no_vision: bool) -> "Settings":
-    from longtap.agent.settings import Settings
-
-    parts = cast(Any, tuple(without or ()))
-    return Settings(compact=compact, history=cast(Any, history), without=parts, vision=not no_vision)
-
-
-def suite_of(name: str) -> str:
-    from longtap.evaluation.online.suites import SUITES
-
-    if name not in SUITES and not name.endswith(".py"):
-        raise InputError(f'"{name}" is not a suite. Choose from {", ".join(SUITES)}, or give a .py file of tasks.')
-    return name if name in SUITES else str(Path(name).absolute())
 
 
 def require_extra() -> None:

@@ -12,8 +12,7 @@ from android_world.agents.base_agent import AgentInteractionResult, EnvironmentI
 from android_world.env import device_constants
 
 from longtap.agent.settings import Settings
-from longtap.api.devices import Workplace
-from longtap.api.lending import Lender
+from longtap.api.lending import Lender, Workplace
 from longtap.api.results import Result
 from longtap.api.running import arun
 from longtap.core.action import Action, Effect

@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
-from longtap.api.devices import Android, Workplace
-from longtap.api.lending import Lender
+from longtap.api.devices import Android
+from longtap.api.lending import Lender, Workplace
 from longtap.api.results import Result
 from longtap.core.action import Action, Effect
 from longtap.core.device import Device

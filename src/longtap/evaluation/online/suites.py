@@ -32,6 +32,13 @@ SUITES = {
 }
 
 
+def suite_of(name: str) -> str:
+    """A file of tasks is named by its whole path, which holds in any worker."""
+    if name not in SUITES and not name.endswith(".py"):
+        raise InputError(f'"{name}" is not a suite. Choose from {", ".join(SUITES)}, or give a .py file of tasks.')
+    return name if name in SUITES else str(Path(name).absolute())
+
+
 @cache
 def tasks_of(suite: str) -> Mapping[str, "Task"]:
     """`suite` is a name in `SUITES`, or the path of a Python file with a list `TASKS`."""
