@@ -94,7 +94,7 @@ def _settings(
     from longtap.api.defaults import server_of
     from longtap.memory.settings import MemorySettings
 
-    rest = {
+    rest: dict[str, Any] = {
         "limits": limits,
         "keep_going": keep_going,
         "memory": MemorySettings.of(o.pairs("--memory", memory)),

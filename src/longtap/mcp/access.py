@@ -46,7 +46,7 @@ class Access(Struct, frozen=True):
     @property
     def allowed(self) -> list[str]:
         """For a run's own guards, which know only the screen that the run began on."""
-        return [*self.allow, *filter(None, [self.device.first_site, self.folder and str(self.folder.resolve())])]
+        return [*self.allow, *filter(None, [self.device.first_site, str(self.folder.resolve()) if self.folder else ""])]
 
     def program(self, source: str) -> Program:
         """The calling agent is a model, so its program is held to the rules for a model's."""
