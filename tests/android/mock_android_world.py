@@ -84,7 +84,9 @@ class Env:
 def issue_generic_request(args, env, timeout_sec=10):
     assert args[0] == "shell"
     # adb joins its arguments with spaces, and quotes nothing.
-    printed = env.run(run_command(env, " ".join(args[1:])))
+    line = " ".join(args[1:])
+    assert line.endswith(" || true"), "The controller runs a command that fails a second time."
+    printed = b"".join(env.run(run_command(env, command)) for command in line.split(" && "))
     return SimpleNamespace(status=1, Status=SimpleNamespace(OK=1), generic=SimpleNamespace(output=printed))
 
 

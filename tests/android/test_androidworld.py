@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 from longtap.cli import app as longtap_app
 from longtap.core.errors import InputError, LongtapError, StepError
+from longtap.core.screen import Point
 from longtap.devices.android.device import AndroidDevice
 from tests.android import mock_android_world as mock
 from tests.exact.driver import Driver
@@ -106,6 +107,9 @@ async def test_the_link_keeps_clear_of_the_benchmarks_traps(world):
     with pytest.raises(StepError, match="only plain ASCII, and not 'é'"):
         await run('type "café" into "Text"')
     assert phone.evaluate("document.querySelector('textarea').value") == text
+
+    await link.EmulatorLink(world).double_tap(Point(400, 10))
+    assert phone.commands[-2:] == ["input tap 400 10", "input tap 400 10 || true"]
 
     await run('open "Simple Contacts"', "scroll down")
     assert 0 < phone.evaluate("document.querySelector('main').scrollTop") < 700

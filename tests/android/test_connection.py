@@ -14,7 +14,7 @@ from tests.support.android.adb_server import free_port
 from tests.support.android.automator import JAR
 from tests.support.shop import cli
 
-ADD_TWO = """\
+ADD_EACH = """\
 for each name in names:
     open "Contacts"
     tap "Add contact"
@@ -95,18 +95,38 @@ async def test_a_server_that_dies_on_the_phone_is_started_again(phone, connect):
     await run('tap "Contacts"', 'expect "Add contact"')
 
 
-async def test_a_phone_lost_in_mid_run_is_named_and_the_run_goes_on_where_it_was(sandbox, plug_in, phone):
-    before, names = len(sandbox.state.contacts), ["Ada Example", "Bo Example"]
-    phone.unplugs_when = lambda method: method == "setText" and len(sandbox.state.contacts) > before
-    lost = await longtap.arun(longtap.parse(ADD_TWO), device=longtap.Android(), variables={"names": names})
-    assert lost.status != "done" and f"The phone {phone.serial} is offline" in lost.reason
+async def test_a_phone_lost_in_mid_run_pauses_it_and_each_record_is_stored_once(sandbox, plug_in, phone):
+    before, names = len(sandbox.state.contacts), ["Ada Example", "Bo Example", "Cy Example"]
 
-    # The run remembers which phone it was.
+    def stored():
+        return [contact.name for contact in sandbox.state.contacts[before:]]
+
+    phone.unplugs_when = lambda method: method == "setText" and stored() == names[:1]
+    lost = await longtap.arun(longtap.parse(ADD_EACH), device=longtap.Android(), variables={"names": names})
+    assert (lost.status, stored()) == ("paused", names[:1]) and f"The phone {phone.serial} is offline" in lost.reason
+    asked = await longtap.aresume()
+    assert asked.status == "paused" and "Bo Example" in asked.reason
+    assert phone.serial in (await longtap.aresume(redo=True)).reason
+
+    # The run remembers which phone it was. This time the cable goes once the record is stored.
     other = await asyncio.to_thread(plug_in, sandbox.url, sandbox.apps)
     phone.plug_in()
-    assert (await longtap.aresume(redo=True)).status == "done"
-    assert [contact.name for contact in sandbox.state.contacts[before:]] == names
-    assert not other.calls
+    phone.unplugs_when = lambda _: stored() == names[:2]
+    assert ((await longtap.aresume(redo=True)).status, stored()) == ("paused", names[:2])
+    phone.plug_in()
+    assert 'after a tap on button "Save"' in (await longtap.aresume()).reason
+    assert ((await longtap.aresume(skip=True)).status, stored(), other.calls) == ("done", names, [])
+
+
+async def test_a_phone_lost_while_a_file_is_copied_is_named(phone, connect, monkeypatch):
+    async def cut_off(files, stream):
+        await stream.readexactly(8)
+        phone.transports[-1].writer.close()
+
+    monkeypatch.setattr("tests.support.android.phone.serve_files", cut_off)
+    phone.files.clear()
+    with pytest.raises(DeviceError, match=f"phone {phone.serial}"):
+        await connect(phone)
 
 
 def test_look_and_doctor_from_the_command_line(phone):

@@ -101,7 +101,7 @@ async def test_a_browser_that_dies(jobs, shop):
     loop = asyncio.get_running_loop()
     close = lambda: asyncio.run_coroutine_threadsafe(jobs.context.pages[0].close(), loop).result()  # noqa: E731
     shop.on_save = lambda record: record == people(2)[1] and close()
-    assert (await jobs.run(ADD_CUSTOMERS, data=THREE)).status == "failed"
+    assert (await jobs.run(ADD_CUSTOMERS, data=THREE)).status == "paused"
     assert ((await jobs.resume()).status, shop.saved) == ("done", people(3))
 
 

@@ -145,3 +145,9 @@ def test_bars_and_a_floating_button_cover_only_what_is_under_them():
 def test_a_pickers_wheel_is_not_for_a_search_to_scroll():
     wheel = node("NumberPicker", 0, 0, 80, 150, button("4", 0, 0), button("6", 0, 100), flags="scrollable")
     assert not any(group.more for group in read(window(wheel)).groups)
+
+
+def test_a_window_on_another_display_is_left_out():
+    cast = node("FrameLayout", 0, 0, 400, 700, button("Stop", 10, 10), package="player", display_id="2")
+    screen = read(window(button("Save", 10, 10), display_id="0"), cast)
+    assert (screen.app, listed(screen)) == ("app", [("button", "Save")])

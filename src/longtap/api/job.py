@@ -126,9 +126,8 @@ class Job:
         except LongtapError as error:
             is_about_request = isinstance(error, ContextTooLongError | DeclinedError)
             outage = isinstance(error, DeviceError | ModelError) and not is_about_request
-            journal.add(
-                Ended("paused" if isinstance(error, PauseError) else "failed", reason=str(error), outage=outage)
-            )
+            awaits_person = isinstance(error, PauseError) or (isinstance(error, DeviceError) and self.session)
+            journal.add(Ended("paused" if awaits_person else "failed", reason=str(error), outage=outage))
             if isinstance(error, InputError) and self.session is None:
                 raise
         except (asyncio.CancelledError, KeyboardInterrupt):

@@ -93,7 +93,7 @@ def explain_loss(serial: str, error: Exception) -> str:
             return f"The phone {serial} was disconnected. Plug it in again."
         if fault := _fault(serial, attached):
             return fault
-    return f"The connection to the phone {serial} broke: {error or type(error).__name__}"
+    return f"The connection to the phone {serial} broke: {str(error) or type(error).__name__}"
 
 
 def _fault(serial: str, attached: dict[str, AdbDeviceInfo]) -> str | None:

@@ -3,6 +3,7 @@
 import asyncio
 import atexit
 import base64
+import struct
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -34,6 +35,8 @@ _NO_INPUT = (
     '"USB debugging (Security settings)" or "Disable permission monitoring".'
 )
 _OTHER_TOOL = "Another automation tool, such as Appium or Maestro, is using the phone. Stop it, or restart the phone."
+# adbutils asserts on, or unpacks, an answer that a pulled cable has cut short.
+_BROKEN = (AdbError, exceptions.DeviceError, OSError, HTTPException, ValueError, AssertionError, struct.error)
 
 
 class _CallError(DeviceError):
@@ -156,5 +159,5 @@ class Automator:
             if "SecurityException" in str(error.args[0]) and "INJECT_EVENTS" in str(error.args[-1]):
                 raise DeviceError(_NO_INPUT) from None
             raise _CallError(f"A call failed on the phone: {error.args[0]}") from None
-        except (AdbError, exceptions.DeviceError, OSError, HTTPException, ValueError) as error:
+        except _BROKEN as error:
             raise DeviceError(await asyncio.to_thread(explain_loss, self._phone.serial, error)) from error

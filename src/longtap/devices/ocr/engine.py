@@ -22,7 +22,7 @@ class Line(NamedTuple):
 
 
 def is_installed() -> bool:
-    return all(map(find_spec, ("rapidocr", "onnxruntime")))
+    return find_spec("rapidocr") is not None
 
 
 def is_blank(picture: Image.Image) -> bool:

@@ -79,7 +79,7 @@ class EmulatorLink:
 
     async def double_tap(self, place: Point) -> None:
         tap = f"input tap {place.x} {place.y}"
-        self._adb("shell", f"{tap} && {tap}")
+        self._run(f"{tap} && {tap}")
 
     async def long_press(self, place: Point) -> None:
         await self._input("swipe", *place, *place, 1000)
@@ -104,8 +104,7 @@ class EmulatorLink:
             await (self.press(CODES["Enter"]) if piece == "\n" else self._input("text", piece))
 
     async def shell(self, *words: str) -> str:
-        # After any other status, the controller restarts adb and runs the command a second time.
-        return self._adb("shell", f"{shlex.join(words)} || true")
+        return self._run(shlex.join(words))
 
     async def push(self, file: Path, destination: str) -> None:
         self._adb("push", str(file.absolute()), destination)
@@ -115,6 +114,10 @@ class EmulatorLink:
 
     async def _input(self, *words: object) -> None:
         await self.shell("input", *map(str, words))
+
+    def _run(self, line: str) -> str:
+        # After any other status, the controller restarts adb and runs the command a second time.
+        return self._adb("shell", f"{line} || true")
 
     def _adb(self, *arguments: str) -> str:
         with _emulator_errors():

@@ -19,6 +19,8 @@ def read_hierarchy(xml: str, size: tuple[int, int] | None = None) -> Screen:
     A tap at the centre of a visible element's box reaches that element. Raises `HierarchyError`.
     """
     roots, outermost = parse(xml)
+    # From Android 11, uiautomator2 also lists the windows of other displays, which no tap of ours reaches.
+    roots = [root for root in roots if root.attributes.get("display-id", "0") == "0"] or roots
     screen = Box(0, 0, *(size or _extent(roots, outermost)))
     windows = sort_windows(roots, screen)
     parts: list[Part] = []
