@@ -1,6 +1,7 @@
 import pytest
 
 from longtap.devices.web import WebDevice, WebOptions
+from longtap.devices.web.activity import Activity
 from tests.support.browser import Response
 
 
@@ -73,3 +74,19 @@ async def test_a_save_that_the_page_sends_late_is_not_cut_off_by_closing(site, a
     finally:
         await device.close()
     assert site.posts == [("/store", "")]
+
+
+async def test_a_write_to_local_storage_counts_though_the_page_leaves_before_it_is_reported(
+    show, site, as_user, monkeypatch
+):
+    noted = Activity._on_storage
+    monkeypatch.setattr(Activity, "_on_storage", lambda self, e: e["storageId"]["isLocalStorage"] or noted(self, e))
+    site.pages["/next"] = "Next"
+    user = as_user(
+        await show("""<a href=/next onclick="localStorage.note = 1">Before</a>
+        <button onclick="location = '/next'; localStorage.note = 2">After</button>
+        <a href=/next onclick="localStorage.note">Reads</a>""")
+    )
+    for label, harmless in (("Before", False), ("After", False), ("Reads", True)):
+        await user.do("home")
+        assert (await user.do("tap", label)).harmless == harmless, label

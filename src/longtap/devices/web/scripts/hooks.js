@@ -114,7 +114,7 @@
   const noteWrite = () => {
     if (action.wrote) return;
     action.wrote = true;
-    // The browser reports a change to storage even if this document is gone before it can be asked.
+    // The browser reports a change to session storage even if this document is gone before it can be asked.
     try {
       sessionStorage.setItem("longtap:wrote", "");
       sessionStorage.removeItem("longtap:wrote");
@@ -140,7 +140,16 @@
   }
   beforeSetting(Document.prototype, "cookie", noteWrite);
 
-  listen.call(window, "longtap:begin", () => resume((action = newAction(false))));
+  // A change to local storage is reported only after a round trip, which a page that leaves at once can outrun.
+  const localItems = () => {
+    try {
+      return JSON.stringify(Object.entries(localStorage));
+    } catch {}
+  };
+  const noteStoredItems = () => !action.loading && action.stored !== localItems() && noteWrite();
+  if (window.navigation instanceof EventTarget) listen.call(navigation, "navigate", () => queueMicrotask(noteStoredItems));
+
+  listen.call(window, "longtap:begin", () => resume((action = { ...newAction(false), stored: localItems() })));
   listen.call(window, "longtap:ask", () => {
     const { loading, wrote, timers, requests } = action;
     const handlesLeaving = savesOnLeaving || LEAVING.some((type) => window[`on${type}`] ?? document[`on${type}`]);
