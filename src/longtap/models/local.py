@@ -82,7 +82,7 @@ def load_network(source: str, dtype: torch.dtype | str = "auto") -> Any:
 
 
 def _best_device() -> torch.device | str:
-    return torch.accelerator.current_accelerator(check_available=True) or "cpu"
+    return (torch.accelerator.is_available() and torch.accelerator.current_accelerator()) or "cpu"
 
 
 def encode(processor: Any, request: Request) -> Any:
