@@ -64,3 +64,11 @@ def test_a_replan_keeps_finished_items(shop, stand_in, run_steps):
     assert (result.status, result.model_calls, shop.saved) == ("done", 4, people(5))
     assert '->     tap "Save"' in model.requests[1].text
     assert "must stay" in section(model.requests[3], "What is wrong")
+
+
+def test_the_planner_is_told_of_values_that_the_first_rows_do_not_show(shop, stand_in):
+    rows = [row | {"kind": "usual"} for row in people(8)] + [{"name": "Last", "city": "", "kind": "rare"}]
+    model = stand_in("answer {len(people)}")
+    longtap.run(TASK, device=shop.url, data={"people": rows}, **model.options)
+    notes = section(model.requests[0], "Variables").splitlines()[1:-1]
+    assert notes == ["  city is sometimes empty", '  kind is always "usual" or "rare"']

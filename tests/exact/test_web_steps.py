@@ -151,3 +151,11 @@ async def test_values_lists_and_tables_are_read(visit):
         {"product_name": "Tea", "unit_price": "007"},
         {"product_name": "Jam", "unit_price": ""},
     ]
+
+
+async def test_waiting_on_a_page_that_never_rests_takes_few_frames(visit, site):
+    site.pages["/clock"] = "<p id=p>0</p><script>setInterval(() => p.textContent++, 10)</script>"
+    run = await visit("clock", patience=2)
+    with pytest.raises(StepError, match="does not say"):
+        await run('expect "Done"')
+    assert run.frames < 20

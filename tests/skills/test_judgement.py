@@ -92,3 +92,11 @@ def test_a_column_is_the_same_however_it_is_spelled(shop, stand_in, run_steps):
     model = stand_in(fill().replace("row.name", "row['Full Name']"))
     run_steps(loop("add {row.full_name}"), model, data={"rows": rows})
     assert (len(model.requests), [record["name"] for record in shop.saved]) == (1, ["Ann Lee", "Bo Chen"])
+
+
+def test_the_parts_of_a_form_are_learned_one_by_one(shop, stand_in, run_steps):
+    parts = ['open "/new"', 'type "{row.name}" into "Name"', "make sure VIP is on", "save the form for {row.name}"]
+    model = stand_in('do:\ncheck "VIP"\ndone', 'do:\ntap "Save"\nexpect new "{row.name}"\ndone')
+    run_steps(loop("\n    ".join(parts)), model, data={"rows": ROWS})
+    assert [(each["name"], each["vip"]) for each in shop.saved] == [(row["name"], "on") for row in ROWS]
+    assert len(model.requests) == 2

@@ -108,6 +108,7 @@ def _text(now: Situation, settings: Settings) -> str:
         program=has("program") and now.program,
         sections=sections,
         frame=now.frame,
+        size=now.screen.size,
         screen=list_screen(now.screen, SCREEN_BUDGET),
         progress=f" (item {item.index} of {item.total})" if item and item.index and item.total else "",
         goal=now.goal,

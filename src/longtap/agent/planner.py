@@ -12,7 +12,7 @@ from longtap.agent.advice import Adviser
 from longtap.agent.commands import CHECKS, MOVES, PASSIVE
 from longtap.agent.guards import secret_misuse
 from longtap.agent.reply import UnreadableReplyError, answer_text, fenced
-from longtap.agent.views import shape
+from longtap.agent.views import column_notes, shape
 from longtap.core.command import Command
 from longtap.core.errors import StepError
 from longtap.core.listing import clip, list_screen
@@ -100,7 +100,7 @@ class Planner(Struct, frozen=True):
         variables = [
             f"{name} is a secret: write {{{name}}}"
             if name in self.secrets.values
-            else f"{name} = {shape(value, self.secrets)}"
+            else "\n  ".join([f"{name} = {shape(value, self.secrets)}", *column_notes(value, self.secrets)])
             for name, value in self.variables.items()
         ]
         text = prompts.render(

@@ -65,7 +65,7 @@ def _request(task: str, succeeded: bool, app: str, worked: list[str], troubles: 
     text = prompts.render(
         "reflect", task=task, succeeded=succeeded, app=app, worked=lines, troubles=list(map(account, troubles))
     )
-    return Request(prompts.render("reflect_system"), (without_marks(text),))
+    return Request(prompts.render("reflect_system", has_troubles=bool(troubles)), (without_marks(text),))
 
 
 async def _ask(session: Session, request: Request) -> tuple[str, list[str]]:

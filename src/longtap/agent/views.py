@@ -8,9 +8,13 @@ from longtap.core.listing import clip
 from longtap.core.model import estimate_tokens
 from longtap.core.secrets import Secrets
 from longtap.core.values import Value
+from longtap.program import show
 from longtap.program.syntax import Program, Step
 
 SAMPLE_ROWS = 3
+MOST_NOTED_COLUMNS = 40
+MOST_KINDS = 8
+LONGEST_KIND = 40
 LONGEST_LINE = 240
 LONGEST_VALUE = 600
 LONGEST_NAMED_VALUE = 2400
@@ -71,6 +75,19 @@ def shape(value: Value, secrets: Secrets, rows: int = SAMPLE_ROWS) -> str:
         text += f" ({clip(secrets.hide(', '.join(columns)), 4 * LONGEST_VALUE)})"
     sample = ", ".join(_json(row, secrets, LONGEST_VALUE) for row in value[:rows])
     return f"{text}, starting: {sample}" if sample else text
+
+
+def column_notes(value: Value, secrets: Secrets) -> list[str]:
+    """What the first rows of a table may not show, and a program has to allow for."""
+    rows = [row for row in value if isinstance(row, dict)] if isinstance(value, list) else []
+    notes = []
+    for column in list(rows[0])[:MOST_NOTED_COLUMNS] if len(rows) > SAMPLE_ROWS else ():
+        cells = dict.fromkeys(show(row.get(column)) for row in rows)
+        if len(cells) <= min(MOST_KINDS, len(rows) // 2):
+            notes.append(f"{column} is always {' or '.join(_json(cell, secrets, LONGEST_KIND) for cell in cells)}")
+        elif "" in cells:
+            notes.append(f"{column} is sometimes empty")
+    return secrets.hide(notes)
 
 
 def _whole(value: Value, secrets: Secrets) -> str:

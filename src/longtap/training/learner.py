@@ -8,7 +8,7 @@ from pickle import UnpicklingError
 from typing import Any, TypeAlias
 
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs
+from accelerate import Accelerator, DistributedDataParallelKwargs, DistributedType
 from torch import Tensor
 
 from longtap.core.errors import InputError, LongtapError
@@ -23,7 +23,10 @@ Figures: TypeAlias = dict[str, float]
 
 def join_processes() -> Any:
     sharing = DistributedDataParallelKwargs(broadcast_buffers=False, gradient_as_bucket_view=True)
-    return Accelerator(cpu=not torch.accelerator.is_available(), mixed_precision="no", kwargs_handlers=[sharing])
+    joined = Accelerator(cpu=not torch.accelerator.is_available(), mixed_precision="no", kwargs_handlers=[sharing])
+    if joined.distributed_type in (DistributedType.FSDP, DistributedType.DEEPSPEED):
+        raise InputError(f"accelerate is set up for {joined.distributed_type.value}. Launch with --multi_gpu instead.")
+    return joined
 
 
 class Learner:

@@ -1,5 +1,6 @@
 """A device, with what is known of its screen."""
 
+import asyncio
 import time
 from collections import deque
 from typing import Protocol
@@ -11,6 +12,8 @@ from longtap.core.layout import layout_of
 from longtap.core.screen import Screen
 
 _REMEMBERED = 64
+_PROMPT_LOOKS = 10
+_RESTLESS_PAUSE = 0.5
 
 
 class Recorder(Protocol):
@@ -44,6 +47,8 @@ class Stage:
         self._screen: Screen | None = None
         self._whole: Screen | None = None
         self._is_stale = True
+        self._unasked_changes = 0
+        """Since the last action."""
 
     @property
     def screen(self) -> Screen:
@@ -74,6 +79,10 @@ class Stage:
         left = deadline - time.monotonic()
         if left <= 0 or not await self.device.wait_for_change(left):
             return False
+        # A screen that never rests would otherwise be captured and stored many times a second.
+        self._unasked_changes += 1
+        if self._unasked_changes > _PROMPT_LOOKS:
+            await asyncio.sleep(min(_RESTLESS_PAUSE, left))
         await self.look()
         return True
 
@@ -81,7 +90,7 @@ class Stage:
         """An `incidental` action only serves another, so `expect new` does not count it as the last."""
         before = self.before if incidental or self._screen is None else self._with_backdrop(await self.whole())
         self._recorder.intend(action)
-        self._is_stale = True
+        self._is_stale, self._unasked_changes = True, 0
         try:
             effect = await self.device.act(action)
         except SentError as error:

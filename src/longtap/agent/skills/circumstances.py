@@ -3,15 +3,17 @@
 from longtap.agent.commands import SELF_CHECKING
 from longtap.agent.guards import expressions
 from longtap.agent.skills.aiming import texts_in_row
+from longtap.agent.skills.detours import is_action
 from longtap.agent.skills.explaining import Explainer, has_value
 from longtap.agent.skills.givens import Givens, UnlearnableError, uses
 from longtap.agent.skills.outcome import write_test
 from longtap.agent.skills.trace import Deed, index_of
-from longtap.agent.skills.vocabulary import has_digit, says, singles_out, words_of
+from longtap.agent.skills.vocabulary import SUBMITTING, has_digit, says, singles_out, words_of
 from longtap.core.command import Command, Label, StateTest, Target
 from longtap.core.layout import layout_of
+from longtap.core.page_text import is_editable
 from longtap.core.roles import INPUT_ROLES, TOGGLE_ROLES
-from longtap.core.screen import Screen
+from longtap.core.screen import Element, Screen
 from longtap.core.words import bare
 from longtap.program import write_command
 from longtap.program.syntax import Expr, Text
@@ -50,8 +52,9 @@ def row_guards(deed: Deed, target: Target[Text], way: list[Deed], givens: Givens
 def pin_unused(way: list[Deed], lines: str, explainer: Explainer) -> None:
     """Leaving a value out is a decision too: it was empty, or the form's default was already right."""
     givens = explainer.givens
-    for name in givens.named:
-        if not uses(lines, name):
+    submitted = _only_submitted(way)
+    for name, value in givens.named.items():
+        if not uses(lines, name) and value not in submitted:
             explainer.pin(name)
     if not givens.is_open:
         return
@@ -66,6 +69,14 @@ def pin_unused(way: list[Deed], lines: str, explainer: Explainer) -> None:
             explainer.pin(name)
         if singles_out(task) and says(task, label) and not words_of(label) <= program:
             raise UnlearnableError(f'the task leaves "{label}" to judgement')
+
+
+def _only_submitted(way: list[Deed]) -> set[str]:
+    """What stood in the form, if all that the step did was to send it. Such a value says which form, and not how."""
+    match list(filter(is_action, way)):
+        case [Deed(verb="tap", element=Element(label=label), page=page)] if set() < words_of(label) <= SUBMITTING:
+            return {element.value for element in page.elements if is_editable(element) and element.value}
+    return set()
 
 
 def _untouched(way: list[Deed]) -> set[str]:

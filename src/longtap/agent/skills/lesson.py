@@ -37,7 +37,8 @@ def distil(deeds: list[Deed], givens: Givens, end: Screen) -> Skill:
     actions = list(filter(is_action, way))
     if not way or len(way) > MOST_MOVES:
         raise UnlearnableError("it took no lines, or too many")
-    if (actions or not givens.step.keep) and not givens.is_mend and asks_for_judgement(givens.wording):
+    only_sets = bool(actions) and all(deed.verb in SELF_CHECKING for deed in actions)
+    if (actions or not givens.step.keep) and not givens.is_mend and asks_for_judgement(givens.wording, only_sets):
         raise UnlearnableError("its words leave something to judgement")
     if isinstance(line := givens.step.statement, Command) and not _stands_for(line, way):
         raise UnlearnableError("it was a recovery, not another way to do the line")

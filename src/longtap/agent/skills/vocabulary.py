@@ -17,10 +17,11 @@ _CONDITION = (
     r"|si|sinon|caso|wenn|falls|sonst|если|jika)\b|如果|若|否则|否則|场合|場合|なら|경우"
 )
 _OPEN_ENDED = (
-    r"\b(?:or|all|every|each|any|until|remaining|rest|needed|necessary|already|missing|exists?|ensure|sure|decide"
+    r"\b(?:or|all|every|each|any|until|remaining|rest|needed|necessary|already|missing|exists?|decide"
     r"|judge|appropriate(?:ly)?|suitabl[ey]|fitting|proper(?:ly)?|correct(?:ly)?|best|relevant"
     r"|ou|oder|tod[oa]s|tou(?:te)?s|alle)\b|或|所有|每|すべて|全て"
 )
+_END_STATE = r"\b(?:ensure|sure)\b"
 DISMISSIVE = re.compile(
     r"not now|no,? thanks?(?: you)?|(?:maybe |remind me |ask me )?later|close|dismiss|skip|got it|ignore|[×✕✖x]"
 )
@@ -38,6 +39,7 @@ ROUTINE = words_of(
     "go search find filter more menu options details view open back home select entry item another"
 )
 """What the controls that lead through any form are called."""
+SUBMITTING = words_of("save submit send post apply changes ok done confirm add create")
 RIVALS = [
     words_of("approve accept allow grant reject decline deny refuse"),
     words_of("like dislike upvote downvote"),
@@ -52,9 +54,13 @@ def singles_out(text: str) -> bool:
     return re.search(rf"{_CONDITION}|\b(?:those|who|whose|which)\b", _NO_CUE.sub(" ", fold(text))) is not None
 
 
-def asks_for_judgement(text: str) -> bool:
-    """Whether the actions that these words call for depend on what is found."""
-    return re.search(f"{_CONDITION}|{_OPEN_ENDED}", _NO_CUE.sub(" ", fold(text))) is not None
+def asks_for_judgement(text: str, only_sets: bool = False) -> bool:
+    """Whether the actions that these words call for depend on what is found.
+
+    Actions that `only_sets` a control's state bring about the same state from any other.
+    """
+    cues = [_CONDITION, _OPEN_ENDED, *([] if only_sets else [_END_STATE])]
+    return re.search("|".join(cues), _NO_CUE.sub(" ", fold(text))) is not None
 
 
 def compares(text: str) -> bool:
