@@ -42,6 +42,13 @@ def test_a_second_model_is_on_the_default_server_too(configure):
     assert server_of("openai:small", None, "none", OTHER) == OTHER
 
 
+def test_a_summarizer_is_on_the_server_of_the_run(stand_in, on_notepad, monkeypatch):
+    own, other = stand_in("saw: a notepad"), stand_in("saw: a notepad")
+    monkeypatch.setenv("OPENAI_BASE_URL", other.base_url)
+    on_notepad('tap "Store"', settings=longtap.Settings(summarizer="openai:small"), **own.options)
+    assert own.requests and not other.requests
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_run_uses_the_model_of_the_file(configure, stand_in, on_notepad, encoding):
     model = stand_in("yes")

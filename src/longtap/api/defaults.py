@@ -67,18 +67,37 @@ def choose_model(model: str | Own | None, base_url: str | None) -> tuple[str | O
     return model, base_url
 
 
-def server_of(helper: str | None, url: str | None, model: str | None, base_url: str | None) -> str | None:
+def choose_model_again(
+    model: str | Own | None, base_url: str | None, earlier: str | None, earlier_url: str | None
+) -> tuple[str | Own | None, str | None]:
+    """For a resume. Another model of the same provider stays on the run's server, which may be a private one."""
+    if not model:
+        return earlier, earlier_url if base_url is None else base_url
+    stays = base_url is None and isinstance(model, str) and _provider(model) == _provider(earlier or "")
+    return choose_model(model, earlier_url if stays else base_url)
+
+
+def server_of(helper: str | None, url: str | None, model: str | Model | None, base_url: str | None) -> str | None:
     """A second model of the same provider is on the first one's server, unless it is given its own."""
     if url is not None or not helper:
         return url
     first, server = choose_model(model, base_url)
-    if first is None:
+    if not isinstance(first, str):
         return choose_model(helper, base_url)[1]
     return server if _provider(first) == _provider(helper) else None
 
 
 def _provider(model: str) -> str:
     return model.partition(":")[0].strip().lower()
+
+
+def with_defaults(settings: Settings, model: str | Model | None, base_url: str | None) -> Settings:
+    """`model` and `base_url` are as they were given."""
+    return structs.replace(
+        with_default_limits(settings),
+        summarizer_url=server_of(settings.summarizer, settings.summarizer_url, model, base_url),
+        grounder_url=server_of(settings.grounder, settings.grounder_url, model, base_url),
+    )
 
 
 def with_default_limits(settings: Settings) -> Settings:

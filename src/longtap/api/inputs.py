@@ -9,14 +9,11 @@ from typing import TypeAlias
 import msgspec
 
 from longtap.agent.permissions import is_path
-from longtap.agent.settings import Settings
-from longtap.agent.skills.attempt import is_learned
 from longtap.core.errors import InputError
 from longtap.core.secrets import Secrets
 from longtap.core.sites import Sites
 from longtap.core.values import Value
-from longtap.memory.learned import LearnedStore
-from longtap.program import Problem, ProgramError, check, needs_model, parse
+from longtap.program import Problem, ProgramError, check, parse
 from longtap.program.functions import NO_FUNCTIONS, Functions
 from longtap.program.syntax import Program
 from longtap.tables import decode_text, read_data
@@ -35,11 +32,15 @@ def read_task(task: Task) -> tuple[str, Program | str]:
         return task.source.strip().partition("\n")[0][:200], task
     if isinstance(task, os.PathLike) or _looks_like_a_file(task):
         return Path(task).name, read_program(Path(task))
+    return " ".join(task.split()), read_words(task)
+
+
+def read_words(task: str) -> str:
     if not task.strip():
         raise InputError("The task is empty.")
     if len(task) > LONGEST_TASK:
         raise InputError(f"The task has more than {LONGEST_TASK:,} characters. Put its rows in a file, and use --data.")
-    return " ".join(task.split()), task.strip()
+    return task.strip()
 
 
 def _looks_like_a_file(task: str) -> bool:
@@ -106,17 +107,6 @@ def read_allowed(given: Iterable[str]) -> tuple[str, ...]:
 def require_sound(program: Program, variables: Mapping[str, Value], functions: Functions = NO_FUNCTIONS) -> None:
     if problems := check(program, variables, functions):
         raise ProgramError(list(map(_with_hint, problems)), program.source)
-
-
-def require_no_model(program: Program, settings: Settings) -> None:
-    """Refuses a program with lines that are neither exact nor learned."""
-    steps = needs_model(program)
-    if steps and "skills" not in settings.without:
-        with LearnedStore() as store:
-            steps = [step for step in steps if not is_learned(store, step)]
-    if steps:
-        lines = "".join(f"\n  line {step.line}: {step.source}" for step in steps)
-        raise InputError(f"These lines need a model. Give one with --model, or write them as exact steps:{lines}")
 
 
 def _with_hint(problem: Problem) -> Problem:

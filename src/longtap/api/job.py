@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext, suppress
 from datetime import date
 from typing import TypeAlias
 
@@ -12,7 +12,8 @@ from longtap.agent.permissions import Permissions
 from longtap.agent.reflection import reflect
 from longtap.agent.runner import Runner
 from longtap.agent.session import Session
-from longtap.agent.skills.book import learning
+from longtap.agent.settings import Settings
+from longtap.agent.skills.book import Book
 from longtap.api.asking import Person
 from longtap.api.devices.given import open_device
 from longtap.api.lending import LOGIN_FILE, Lender, Workplace
@@ -35,6 +36,7 @@ from longtap.core.values import Value
 from longtap.journal.events import Begun, Ended, Entry, Given
 from longtap.journal.log import JournalWriter
 from longtap.journal.tally import Tally
+from longtap.memory.learned import LearnedStore
 from longtap.models import open_model
 from longtap.program.functions import Functions
 from longtap.program.syntax import Program
@@ -55,6 +57,15 @@ async def using_model(model: str | Model | None, base_url: str | None) -> AsyncI
         await opened.close()
 
 
+def using_learned(settings: Settings) -> AbstractContextManager[LearnedStore | None]:
+    return nullcontext() if "skills" in settings.without else LearnedStore()
+
+
+def result_at(interruption: BaseException) -> Result | None:
+    """How the run stood that this cancelled, if it had begun."""
+    return getattr(interruption, "result", None)
+
+
 @asynccontextmanager
 async def _summarizing(session: Session) -> AsyncIterator[None]:
     async with using_model(session.settings.summarizer, session.settings.summarizer_url) as model:
@@ -68,6 +79,14 @@ async def _summarizing(session: Session) -> AsyncIterator[None]:
         finally:
             if summarizer:
                 await summarizer.cancel()
+
+
+def _ended_by(error: LongtapError, has_begun: bool) -> Ended:
+    awaits_person = isinstance(error, PauseError) or (isinstance(error, DeviceError) and has_begun)
+    is_about_request = isinstance(error, ContextTooLongError | DeclinedError)
+    outage = isinstance(error, DeviceError | ModelError) and not is_about_request
+    hint = " With --no-vision, longtap sends the screen as text alone." if isinstance(error, NoVisionError) else ""
+    return Ended("paused" if awaits_person else "failed", reason=f"{error}{hint}", outage=outage)
 
 
 class Job:
@@ -94,6 +113,7 @@ class Job:
         self,
         device: Lender,
         model: Model | None,
+        learned: LearnedStore | None,
         work: Callable[[Runner], Awaitable[Ended]],
         stop: asyncio.Event | None,
         location: str = "",
@@ -102,6 +122,7 @@ class Job:
         journal, setup = self.journal, self.setup
         permissions = Permissions(self.given, self.task, setup.allow, journal.secrets, journal.folder / "downloads")
         place = Workplace(journal.folder, journal.secrets, location, permissions.sites)
+        is_over = False
         try:
             async with (
                 using_model(setup.settings.grounder, setup.settings.grounder_url) as grounder,
@@ -110,31 +131,31 @@ class Job:
                 self.session = Session(journal, opened, model, setup.settings, self.task, self.today, permissions)
                 self.session.person = self.person
                 self.session.offer(self.functions)
+                self.session.book = learned and Book(self.session, learned)
                 if grounder:
                     self.session.ground_with(grounder)
-                async with _summarizing(self.session), learning(self.session):
+                async with _summarizing(self.session):
                     await self.session.stage.look()
                     ended = self._with_failures(await work(Runner(self.session, stop or asyncio.Event())))
                 journal.add(ended)
                 journal.commit()
-            if self.tally.ended and self.tally.ended.status == "done":
-                (journal.folder / LOGIN_FILE).unlink(missing_ok=True)
+                is_over = True
             await reflect(self.session, ended)
-        except NoVisionError as error:
-            hint = "With --no-vision, longtap sends the screen as text alone."
-            journal.add(Ended("failed", reason=f"{error} {hint}", outage=True))
         except LongtapError as error:
-            is_about_request = isinstance(error, ContextTooLongError | DeclinedError)
-            outage = isinstance(error, DeviceError | ModelError) and not is_about_request
-            awaits_person = isinstance(error, PauseError) or (isinstance(error, DeviceError) and self.session)
-            journal.add(Ended("paused" if awaits_person else "failed", reason=str(error), outage=outage))
+            # A device that is lost while it closes does not undo the run.
+            if not is_over:
+                journal.add(_ended_by(error, has_begun=self.session is not None))
             if isinstance(error, InputError) and self.session is None:
                 raise
-        except (asyncio.CancelledError, KeyboardInterrupt):
+        except (asyncio.CancelledError, KeyboardInterrupt) as interruption:
             if self.tally.ended is None:
                 journal.add(Ended("paused", reason="Interrupted."))
-            self.result({}, setup.output)
+            # A subclass would do, but asyncio knows a cancellation by its exact type.
+            vars(interruption)["result"] = self.result({}, setup.output)
             raise
+        finally:
+            if self.tally.ended and self.tally.ended.status == "done":
+                (journal.folder / LOGIN_FILE).unlink(missing_ok=True)
 
     def _with_failures(self, ended: Ended) -> Ended:
         failed = sum(closed.outcome == "failed" for closed in self.tally.items.values())

@@ -11,7 +11,7 @@ from longtap.api.blocking import blocking
 from longtap.api.defaults import choose_model
 from longtap.api.devices.given import DeviceGiven, lender_of, open_device
 from longtap.api.functions import FunctionsGiven, read_functions
-from longtap.api.inputs import Data, SecretsGiven, read_secrets, read_variables
+from longtap.api.inputs import Data, SecretsGiven, read_secrets, read_variables, read_words
 from longtap.api.job import using_model
 from longtap.api.lending import Workplace
 from longtap.core.errors import InputError
@@ -43,7 +43,7 @@ async def aplan(
     vision: bool = True,
 ) -> str:
     """The text of a checked program for a task in words. With a device, the planner sees its first screen."""
-    hidden = read_secrets(secrets)
+    task, hidden = read_words(task), read_secrets(secrets)
     values = read_variables(data, variables, hidden)
     callables = read_functions(functions)
     model, base_url = choose_model(model, base_url)

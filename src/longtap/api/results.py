@@ -1,5 +1,6 @@
 """What a run gives back."""
 
+import sqlite3
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Generic, Literal
@@ -7,6 +8,7 @@ from typing import Generic, Literal
 from msgspec import Struct
 from typing_extensions import TypeVar
 
+from longtap.core.errors import InputError
 from longtap.core.model import Usage
 from longtap.core.secrets import without_marks
 from longtap.core.values import Value
@@ -84,7 +86,7 @@ def stored_result(folder: Path) -> Result:
 class RunInfo(Struct, frozen=True):
     run: str
     started: datetime
-    status: Status | Literal["running", "interrupted"]
+    status: Status | Literal["running", "interrupted", "unreadable"]
     name: str
     items_done: int
     model_calls: int
@@ -117,6 +119,13 @@ def search(words: str, run: str | None = None, most: int = MOST_HITS) -> list[Hi
 
 
 def run_info(folder: Path) -> RunInfo | None:
+    try:
+        return _read_info(folder)
+    except (InputError, sqlite3.DatabaseError) as error:
+        return RunInfo(folder.name, datetime.fromtimestamp(folder.stat().st_mtime, UTC), "unreadable", str(error), 0, 0)
+
+
+def _read_info(folder: Path) -> RunInfo | None:
     with Journal(folder) as journal:
         entries = list(journal.entries(Begun, Ended, ItemClosed))
         if not entries or not isinstance(begun := entries[0].event, Begun):

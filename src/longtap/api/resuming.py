@@ -13,15 +13,15 @@ from longtap.agent.settings import Settings
 from longtap.api.answers import AnswerType
 from longtap.api.asking import Ask, Person
 from longtap.api.blocking import blocking
-from longtap.api.defaults import choose_model, with_default_limits
+from longtap.api.defaults import NO_MODEL, choose_model_again, with_defaults
 from longtap.api.devices.given import DeviceGiven, lender_of
 from longtap.api.devices.spec import DeviceSpec, spec_from
 from longtap.api.functions import FunctionsGiven, read_functions, require_plain
-from longtap.api.inputs import SecretsGiven, read_allowed, read_secrets, require_no_model
-from longtap.api.job import Job, OnEvent, using_model
+from longtap.api.inputs import SecretsGiven, read_allowed, read_secrets
+from longtap.api.job import Job, OnEvent, using_learned, using_model
 from longtap.api.lending import Lender
 from longtap.api.output import OutputPath
-from longtap.api.planning import start
+from longtap.api.planning import require_no_model, start
 from longtap.api.results import Answer, Result
 from longtap.api.setup import last_begun, stored_form
 from longtap.core.errors import InputError
@@ -71,24 +71,20 @@ async def aresume(
     require_plain(on_event=on_event, confirm=confirm, ask=ask)
     callables, typed = read_functions(functions), AnswerType(answer_type)
     begun, stored, settings = hidden.unseal((begun, stored, settings))
-    device = _device_again(device, stored.device)
-    model, base_url = choose_model(model, base_url) if model else (stored.model, base_url or stored.base_url)
+    model, base_url = choose_model_again(model, base_url, stored.model, stored.base_url)
     setup = structs.replace(
         stored,
-        device=stored_form(device),
         model=model if isinstance(model, str) else None,
         base_url=base_url,
         places=hidden.places,
         allow=(*stored.allow, *read_allowed(allow)),
         output=stored.output.changed_to(output, outcomes),
-        settings=with_default_limits(settings or stored.settings),
+        settings=with_defaults(settings or stored.settings, model or NO_MODEL, base_url),
     )
 
-    if show and isinstance(device, DeviceSpec) and hasattr(device, "show"):
-        device = structs.replace(device, show=True)
     verdict: Verdict = "redo" if redo else "skip" if skip else None
 
-    with JournalWriter(folder, hidden) as journal:
+    with JournalWriter(folder, hidden) as journal, using_learned(setup.settings) as learned:
         restart = Restart(map(hidden.unseal, journal.entries()))
         job = Job(journal, on_event, callables, restart.given, Person(ask, answer))
         status = job.tally.ended and job.tally.ended.status
@@ -103,22 +99,24 @@ async def aresume(
             return typed.hold(job.result(variables, setup.output, parse(restart.source)))
         if missing := set(stored.functions) - set(callables):
             raise InputError(f"Pass this run's functions to longtap.resume again: {', '.join(sorted(missing))}.")
+        device = _device_again(device, stored.device)
         way = _way_on(restart, verdict, begun.today, device, set(items) if retrying else None)
+        setup = structs.replace(setup, device=stored_form(device), retrying=isinstance(way, TryingAgain))
+        if show and isinstance(device, DeviceSpec) and hasattr(device, "show"):
+            device = structs.replace(device, show=True)
 
         async with using_model(model, base_url) as opened:
             if opened is None and way:
-                require_no_model(way.program, setup.settings)
+                require_no_model(way.program, learned)
             elif opened is None and not restart.given.program:
                 raise InputError("A task in words needs a model. Give one with --model.")
-            job.begin(
-                begun.task, begun.name, begun.today, structs.replace(setup, retrying=isinstance(way, TryingAgain))
-            )
+            job.begin(begun.task, begun.name, begun.today, setup)
             if way is None:
-                await job.drive(device, opened, lambda runner: start(runner, restart.given, confirm), stop)
+                await job.drive(device, opened, learned, lambda runner: start(runner, restart.given, confirm), stop)
             elif way.question:
                 journal.add(Ended("paused", reason=way.question))
             else:
-                await job.drive(device, opened, way.run, stop, way.location)
+                await job.drive(device, opened, learned, way.run, stop, way.location)
     return typed.hold(job.result(variables, setup.output, way.program if way else None))
 
 

@@ -7,7 +7,7 @@ from longtap.agent.settings import Settings
 from longtap.api.answers import AnswerType
 from longtap.api.asking import Ask, Person
 from longtap.api.blocking import blocking
-from longtap.api.defaults import choose_model, with_default_limits
+from longtap.api.defaults import choose_model, with_defaults
 from longtap.api.devices.given import DeviceGiven, lender_of
 from longtap.api.functions import FunctionsGiven, read_functions, require_plain
 from longtap.api.inputs import (
@@ -18,12 +18,11 @@ from longtap.api.inputs import (
     read_secrets,
     read_task,
     read_variables,
-    require_no_model,
     require_sound,
 )
-from longtap.api.job import Job, OnEvent, using_model
+from longtap.api.job import Job, OnEvent, using_learned, using_model
 from longtap.api.output import Output, OutputPath
-from longtap.api.planning import require_kept_plan, start
+from longtap.api.planning import require_kept_plan, require_no_model, start
 from longtap.api.results import Answer, Result
 from longtap.api.setup import Setup, stored_form
 from longtap.core.errors import InputError
@@ -68,15 +67,11 @@ async def arun(
     values = read_variables(data, variables, hidden)
     callables, answer = read_functions(functions), AnswerType(answer_type)
     require_plain(on_event=on_event, confirm=confirm, ask=ask)
+    settings = with_defaults(settings or Settings(), model, base_url)
     model, base_url = choose_model(model, base_url)
-    settings = with_default_limits(settings or Settings())
     words = given + answer.request if isinstance(given, str) else ""
     if isinstance(given, Program):
         require_sound(given, values, callables)
-        if model is None:
-            require_no_model(given, settings)
-    elif model is None:
-        require_kept_plan(words, values, callables, settings)
 
     setup = Setup(
         stored_form(device),
@@ -90,18 +85,23 @@ async def arun(
         Output.beside((data or {}).values()).changed_to(output, outcomes),
     )
     inputs = Given(given.source if isinstance(given, Program) else "", values)
-    async with using_model(model, base_url) as opened:
-        folder = new_run_folder()
-        try:
-            with JournalWriter(folder, hidden) as journal:
-                job = Job(journal, on_event, callables, inputs, Person(ask))
-                job.begin(words, name, device.today(), setup)
-                await job.drive(device, opened, lambda runner: start(runner, inputs, confirm), stop)
-        except InputError:
-            # A run that was refused its device must not become the latest one.
-            if job.session is None:
-                delete_run(folder)
-            raise
+    with using_learned(settings) as learned:
+        if model is None and isinstance(given, Program):
+            require_no_model(given, learned)
+        elif model is None:
+            require_kept_plan(words, values, callables, settings, learned)
+        async with using_model(model, base_url) as opened:
+            folder = new_run_folder()
+            try:
+                with JournalWriter(folder, hidden) as journal:
+                    job = Job(journal, on_event, callables, inputs, Person(ask))
+                    job.begin(words, name, device.today(), setup)
+                    await job.drive(device, opened, learned, lambda runner: start(runner, inputs, confirm), stop)
+            except InputError:
+                # A run that was refused its device must not become the latest one.
+                if job.session is None:
+                    delete_run(folder)
+                raise
     return answer.hold(job.result(values, setup.output))
 
 

@@ -57,7 +57,9 @@ def look(
     if file and device:
         raise InputError("Look at a file or at a device, not at both.")
     screen = longtap.look_at_file(file) if file else longtap.look(d.required(device))
-    if screenshot and screen.image:
+    if screenshot:
+        if not screen.image:
+            raise InputError("This screen has no screenshot to save.")
         try:
             screenshot.write_bytes(screen.image)
         except OSError as error:

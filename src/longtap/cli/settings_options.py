@@ -68,8 +68,6 @@ Prompt = Annotated["agent.Settings", From(_prompt)]
 
 def _settings(
     *,
-    model: o.ModelName = None,
-    base_url: o.BaseUrl = None,
     keep_going: KeepGoing = False,
     limits: Limits,
     prompt: Prompt,
@@ -91,7 +89,6 @@ def _settings(
     ] = None,
 ) -> "agent.Settings":
     from longtap.agent.settings import Settings
-    from longtap.api.defaults import server_of
     from longtap.memory.settings import MemorySettings
 
     rest: dict[str, Any] = {
@@ -100,9 +97,9 @@ def _settings(
         "memory": MemorySettings.of(o.pairs("--memory", memory)),
         "counter_call": counter_call,
         "summarizer": summarizer,
-        "summarizer_url": server_of(summarizer, summarizer_url, model, base_url),
+        "summarizer_url": summarizer_url,
         "grounder": grounder,
-        "grounder_url": server_of(grounder, grounder_url, model, base_url),
+        "grounder_url": grounder_url,
         "grounder_form": grounder_form,
     }
     return Settings(**structs.asdict(prompt) | rest)

@@ -3,11 +3,13 @@
 import asyncio
 import signal
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import NoReturn
 
 import typer
 
+from longtap.api.job import result_at
 from longtap.api.results import Result
 from longtap.cli.progress import Progress, duration
 from longtap.cli.terminal import output, output_json, say
@@ -32,17 +34,29 @@ def watch(start: Callable[..., Awaitable[Result]], confirms: bool = True) -> Res
                 say("Stopping after this item. Press Ctrl-C again to stop at once.")
                 stop.set()
 
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(interrupted))
         ask, confirm = (progress.ask, progress.confirm if confirms else None) if has_keyboard else (None, None)
-        return await start(ask=ask, confirm=confirm, on_event=progress.absorb, stop=stop)
+        with _on_interrupt(lambda: loop.call_soon_threadsafe(interrupted)):
+            try:
+                return await start(ask=ask, confirm=confirm, on_event=progress.absorb, stop=stop)
+            except asyncio.CancelledError as interruption:
+                # The run may be done, with only the reflection on it cut short.
+                if result := result_at(interruption):
+                    return result
+                say("Interrupted. `longtap runs` shows how the run stands.")
+                raise typer.Exit(EXIT_STATUS["paused"]) from None
 
     with Progress() as progress:
-        try:
-            return asyncio.run(until_done())
-        except asyncio.CancelledError:
-            say("Interrupted. To go on: longtap resume")
-            raise typer.Exit(EXIT_STATUS["paused"]) from None
+        return asyncio.run(until_done())
+
+
+@contextmanager
+def _on_interrupt(handle: Callable[[], object]) -> Iterator[None]:
+    before = {number: signal.signal(number, lambda *_: handle()) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def finish(result: Result, as_json: bool) -> NoReturn:

@@ -1,7 +1,5 @@
 """One run's use of the store of learned steps: what it adds, and what it takes back."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
 from functools import reduce
 
 from msgspec import json
@@ -19,14 +17,6 @@ from longtap.core.errors import StepError
 from longtap.journal.events import Entry, ItemBegan, Line, StepBegan, StepEnded
 from longtap.memory.learned import Dismissal, Learned, LearnedStore, Move, Skill
 from longtap.program import write_command
-
-
-@asynccontextmanager
-async def learning(session: Session) -> AsyncIterator[None]:
-    """Gives the session its book, unless skills are switched off."""
-    with LearnedStore() if "skills" not in session.settings.without else nullcontext() as store:
-        session.book = Book(session, store) if store else None
-        yield
 
 
 class Book:

@@ -1,5 +1,6 @@
 """The browser behind the web and the sandbox."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -35,4 +36,9 @@ async def browser_at(place: Workplace, options: WebOptions) -> AsyncIterator[Dev
             with suppress(DeviceError, StorageError):
                 keep(await device.save_session())
         finally:
-            await device.close()
+            # A page may still be sending the last item, so one Ctrl-C does not cut the wait for that short.
+            closing = asyncio.create_task(device.close())
+            try:
+                await asyncio.shield(closing)
+            finally:
+                await closing

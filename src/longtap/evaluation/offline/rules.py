@@ -9,6 +9,7 @@ from msgspec import Struct
 from rapidfuzz.distance import Levenshtein
 
 from longtap.core.screen import Element
+from longtap.evaluation.datasets import named
 from longtap.evaluation.episode import OPPOSITE, POINTING, Area, Move, RecordedStep, Spot, centre, holds, rescale
 
 Marks: TypeAlias = dict[str, float]
@@ -186,3 +187,8 @@ RULES = {
     "seeclick": Rules(_seeclick, "as mind2web, but case is ignored and steps with no box are skipped", _WEB_METRICS),
     "screenspot": Rules(_screenspot, "a point in the box, edges included; all records pooled"),
 }
+
+
+def rules_named(name: str) -> Rules:
+    rules: Rules = named(name) if ":" in name else RULES[name]
+    return rules

@@ -8,7 +8,7 @@ from msgspec import Struct
 from longtap.core.errors import InputError
 from longtap.evaluation.episode import Episode, Move
 from longtap.evaluation.intervals import Rate
-from longtap.evaluation.offline.rules import RULES, UNREADABLE, Marks
+from longtap.evaluation.offline.rules import UNREADABLE, Marks, rules_named
 
 
 class Score(Struct, frozen=True):
@@ -46,7 +46,7 @@ _ORDER = {metric: place for place, metric in enumerate(["type", "gr", "op_f1", "
 
 class Scoreboard:
     def __init__(self, rules: str) -> None:
-        self._name, self._rules = rules, RULES[rules]
+        self._name, self._rules = rules, rules_named(rules)
         self._whole = _Sums()
         self._groups: defaultdict[str, _Sums] = defaultdict(_Sums)
         self._has_elements = False

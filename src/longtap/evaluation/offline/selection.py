@@ -13,7 +13,7 @@ from longtap.evaluation.datasets import DATASETS
 from longtap.evaluation.datasets.reading import data_files, split_ids
 from longtap.evaluation.episode import Episode
 from longtap.evaluation.offline.predictions import pair_predictions
-from longtap.evaluation.offline.rules import RULES
+from longtap.evaluation.offline.rules import rules_named
 from longtap.evaluation.offline.scoring import Score, Scoreboard
 
 
@@ -59,7 +59,7 @@ def report_of(selection: Selection, rules: str, board: Scoreboard) -> dict[str, 
     return {
         "benchmark": selection.benchmark,
         "rules": rules,
-        "rules_summary": RULES[rules].summary,
+        "rules_summary": rules_named(rules).summary,
         "episodes": board.episodes,
         "unreadable": board.unreadable,
         **_flat(whole),
