@@ -131,7 +131,7 @@ class Job:
                 self.session = Session(journal, opened, model, setup.settings, self.task, self.today, permissions)
                 self.session.person = self.person
                 self.session.offer(self.functions)
-                self.session.book = learned and Book(self.session, learned)
+                self.session.book = Book(self.session, learned) if learned else None
                 if grounder:
                     self.session.ground_with(grounder)
                 async with _summarizing(self.session):
