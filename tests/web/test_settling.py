@@ -1,4 +1,7 @@
+from io import BytesIO
+
 import pytest
+from PIL import Image
 
 from longtap.devices.web import WebDevice, WebOptions
 from longtap.devices.web.activity import Activity
@@ -90,3 +93,13 @@ async def test_a_write_to_local_storage_counts_though_the_page_leaves_before_it_
     for label, harmless in (("Before", False), ("After", False), ("Reads", True)):
         await user.do("home")
         assert (await user.do("tap", label)).harmless == harmless, label
+
+
+@pytest.mark.parametrize("paint", ["c.style.background = 'black'", "c.getContext('2d').fillRect(0, 0, 300, 150)"])
+async def test_the_screenshot_is_of_the_settled_page(visit, site, paint):
+    late = f'<input aria-label=Ink oninput="setTimeout(() => {{ {paint} }}, 300)">'
+    site.pages["/late.html"] = f"<canvas id=c></canvas>{late}"
+    user = await visit("late")
+    await user.do("type", "Ink", "x")
+    picture = Image.open(BytesIO((await user.device.observe()).image))
+    assert picture.convert("L").getpixel((100, 80)) < 20

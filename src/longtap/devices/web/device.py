@@ -17,7 +17,7 @@ from longtap.core.sites import refusal
 from longtap.devices.web import dialogs, keyboard, navigation, sending
 from longtap.devices.web.activity import NAVIGATION_LIMIT
 from longtap.devices.web.browser import open_page
-from longtap.devices.web.capture import list_document, screenshot
+from longtap.devices.web.capture import list_document
 from longtap.devices.web.downloads import Downloads
 from longtap.devices.web.fence import Fence
 from longtap.devices.web.options import WebOptions
@@ -152,6 +152,7 @@ class WebDevice:
         return saved
 
     async def close(self) -> None:
+        self._settler.drop_shot()
         if not self._borrowed:
             with suppress(DeviceError):
                 await self._settler.linger(self._tabs.front)
@@ -165,7 +166,8 @@ class WebDevice:
 
     async def _carry_out(self, action: Action, send: Callable[[Tab], Awaitable[None]]) -> Effect:
         tab = self._tabs.front
-        report, typed = Report(moving=False), None
+        report, typed, loads = Report(moving=False), None, tab.activity.loads
+        self._settler.drop_shot()
 
         async def send_and_settle() -> None:
             nonlocal report, typed
@@ -176,7 +178,7 @@ class WebDevice:
                 raise SentError(f"The page did not answer within {NAVIGATION_LIMIT:.0f} seconds.") from error
             # A tab that opened with a dialog can be attached to only once that is answered.
             await tab.attach()
-            report = await self._settler.settle(tab, action)
+            report = await self._settler.settle(tab, action, loads)
             if action.kind == "type":
                 with suppress(RefusedError, DocumentGoneError):
                     typed = await keyboard.typed_text(tab, action)
@@ -234,7 +236,7 @@ class WebDevice:
         loads = tab.activity.loads
         listing, image, titles = await asyncio.gather(
             list_document(tab, tab.main, everything=everything),
-            asyncio.sleep(0) if everything else screenshot(tab),
+            asyncio.sleep(0) if everything else self._settler.screenshot(tab),
             self._tabs.other_titles(),
         )
         self._captured = (tab, loads, None)

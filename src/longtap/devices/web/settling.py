@@ -9,7 +9,9 @@ from playwright.async_api import Request
 
 from longtap.core.action import Action, Effect
 from longtap.devices.web.activity import NAVIGATION_LIMIT, RESOURCE_LIMIT
+from longtap.devices.web.capture import screenshot
 from longtap.devices.web.downloads import Downloads
+from longtap.devices.web.early_shot import EarlyShot
 from longtap.devices.web.tab import Tab
 from longtap.devices.web.world import DocumentGoneError, World
 
@@ -40,6 +42,7 @@ class Settler:
         self._endless: set[str] = set()
         """Requests that outlasted a wait, such as long polls. Each holds up only one action."""
         self._may_save_until = 0.0
+        self._shot: EarlyShot | None = None
 
     async def linger(self, tab: Tab) -> None:
         """Some apps show a change at once, and send it a moment later."""
@@ -50,8 +53,17 @@ class Settler:
             with suppress(TimeoutError):
                 await asyncio.wait_for(asyncio.gather(*writes, return_exceptions=True), PAGE_LIMIT)
 
-    async def settle(self, tab: Tab, action: Action | None) -> Report:
-        """`action` is None in a tab that the action only led to."""
+    async def screenshot(self, tab: Tab) -> bytes:
+        shot, self._shot = self._shot, None
+        return await (shot.or_fresh(tab) if shot else screenshot(tab))
+
+    def drop_shot(self) -> None:
+        if self._shot:
+            self._shot.drop()
+        self._shot = None
+
+    async def settle(self, tab: Tab, action: Action | None, loads_before: int = 0) -> Report:
+        """`action` is None in a tab that the action only led to. `loads_before` is the tab's count as it began."""
         deadline = monotonic() + NAVIGATION_LIMIT
         report = Report()
         with suppress(TimeoutError):
@@ -60,6 +72,10 @@ class Settler:
                     await tab.activity.wait_until_idle(deadline)
                     loads = tab.activity.loads
                     with suppress(DocumentGoneError):
+                        self.drop_shot()
+                        # After a tap that has led nowhere yet, a navigation may be about to take the page away.
+                        if action and (action.kind == "type" or loads != loads_before) and not tab.page.frames[1:]:
+                            self._shot = await EarlyShot.begin(tab)
                         report = await self._settle_documents(tab, action)
                         if report.downloads > len(self._downloads):
                             tab.activity.expect("download", RESOURCE_LIMIT if not action else PAGE_LIMIT)

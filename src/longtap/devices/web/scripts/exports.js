@@ -14,7 +14,7 @@ const FUNCTIONS = {
   capture, uncoveredInFrame, storage,
   aim, aimThroughFrame, reveal, scroll, choose, isFileInput,
   typingMethod, selectContent, setValue, typedText,
-  beginAction, settle, waitForChange,
+  beginAction, settle, waitForChange, markShot, isAsShot,
 };
 
 // Half of a surrogate pair is not text that Python can read.

@@ -14,6 +14,7 @@ const BUSY_WORDS = /^\W*(\p{L}+ing\b.{0,30}(…|\.\.\.)|(please wait|loading|sav
 
 let changes = 0;
 let changesAtCapture = -1;
+let changesAtShot = -1;
 let focusBeforeAction = null;
 let onChange = () => {};
 /** Set once the document has outlasted a wait for quiet, so that it does not hold up every action. */
@@ -49,6 +50,12 @@ const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), sleep(
 function markCaptured() {
   changesAtCapture = changes;
 }
+
+function markShot() {
+  changesAtShot = changes;
+}
+
+const isAsShot = () => changes === changesAtShot;
 
 function waitForChange(time) {
   if (changes !== changesAtCapture) return true;
@@ -118,7 +125,8 @@ async function settle(limit, endless, expectsOutcome) {
           (shortest <= LONG_TIMER && (looksBusy() || (expectsOutcome && !loading && showsNoOutcome()))))) ||
       (now - start < LONGEST_ANIMATION * 2 && newAnimations().some(isMoving));
 
-    if (waiting) churnStart = now;
+    // What was waited for may have drawn on a canvas, which changes no node.
+    if (waiting) [churnStart, changesAtShot] = [now, -1];
     quietFrames = waiting || changes !== before ? 0 : quietFrames + 1;
     stirred ||= quietFrames === 0 || current.changedNodes.size > 0;
     const quiet = quietFrames >= (stirred ? 2 : 1);
