@@ -26,7 +26,7 @@ class Belief:
                     if value:
                         self._entries[key[:LONGEST_KEY]] = (clip(value, LONGEST_VALUE), app, False)
                 self._entries = dict(list(self._entries.items())[-MOST_ENTRIES:])
-            case ItemBegan():
+            case ItemBegan(item=item) if item.index:
                 self._entries = {key: (value, app, True) for key, (value, app, _) in self._entries.items()}
 
     def lines(self, screen: Screen) -> list[str]:
