@@ -83,6 +83,15 @@ async def test_an_address_that_submits_is_not_opened_again(crash, jobs, shop):
     assert len([path for path in shop.visits if path.startswith("/added")]) == 3
 
 
+async def test_a_resume_that_the_app_turned_away_does_not_lose_the_place(crash, jobs, shop):
+    program = 'for each name in {["Apple", "Bread"]}:\n    tap "{name}"\n    back\n'
+    await crash(program, ItemBegan, 2, at="/prices")
+    shop.pages["/prices"] = "<script>location.replace('/')</script>"
+    assert (await jobs.resume()).status == "failed"
+    del shop.pages["/prices"]
+    assert (await jobs.resume()).status == "done" and "/price/Bread" in shop.visits
+
+
 async def test_a_full_disk_pauses_the_run(jobs, shop, monkeypatch):
     enter, journals = JournalWriter.__enter__, []
     monkeypatch.setattr(JournalWriter, "__enter__", lambda self: journals.append(self) or enter(self))

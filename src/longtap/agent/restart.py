@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from longtap.agent.footing import Footing, Place
 from longtap.core.action import Action
 from longtap.core.values import Value
-from longtap.journal.events import Absent, Begun, Entry, Given, ItemBegan, ItemClosed, ProgramSet, Saved
+from longtap.journal.events import Absent, Begun, Entry, Given, Intended, ItemBegan, ItemClosed, ProgramSet, Saved
 from longtap.program import Change, Cursor, Item, apply_change
 
 
@@ -58,6 +58,8 @@ class Restart:
         self._cursor: Cursor | None = None
         self._boundary: Mark | None = None
         self._again: Attempt | None = None
+        self._meant_location = ""
+        """Until a resume acts. If the app sent it elsewhere, such as to a login, the next must not begin there."""
         for entry in entries:
             self._absorb(entry)
         self._stop()
@@ -71,6 +73,9 @@ class Restart:
         event, stored, sent = entry.event, self._footing.stored, self._footing.sent
         if isinstance(event, Begun):
             self._stop()
+            self._meant_location = event.location
+        elif isinstance(event, Intended):
+            self._meant_location = ""
         self._footing.absorb(entry)
         match event:
             case Given():
@@ -110,7 +115,8 @@ class Restart:
             self.attempt.sent = list(self._footing.sent)
 
     def _mark(self) -> Mark:
-        return Mark(self._cursor, self._changes, len(self._changes), self._footing.place, len(self._footing.sent))
+        place = structs.replace(self._footing.place, location=self._meant_location or self._footing.place.location)
+        return Mark(self._cursor, self._changes, len(self._changes), place, len(self._footing.sent))
 
     def _pass_boundary(self, item: Item | None, stored: bool) -> None:
         self.latest = self._mark()

@@ -102,8 +102,8 @@ class Job:
         if on_event:
             journal.listeners.append(lambda entry: on_event(without_marks(entry) if journal.secrets else entry))
 
-    def begin(self, task: str, name: str, today: date, setup: Setup) -> None:
-        self.journal.add(Begun(task, name, today, setup.sealed(self.journal.secrets)))
+    def begin(self, task: str, name: str, today: date, setup: Setup, location: str = "") -> None:
+        self.journal.add(Begun(task, name, today, setup.sealed(self.journal.secrets), location))
         if self.journal.count(Begun) == 0:
             self.journal.add(self.given)
         self.journal.commit()

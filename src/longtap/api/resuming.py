@@ -110,7 +110,7 @@ async def aresume(
                 require_no_model(way.program, learned)
             elif opened is None and not restart.given.program:
                 raise InputError("A task in words needs a model. Give one with --model.")
-            job.begin(begun.task, begun.name, begun.today, setup)
+            job.begin(begun.task, begun.name, begun.today, setup, way.location if way else "")
             if way is None:
                 await job.drive(device, opened, learned, lambda runner: start(runner, restart.given, confirm), stop)
             elif way.question:

@@ -29,6 +29,8 @@ class Begun(_Event, frozen=True):
     today: date
     setup: Annotated[dict[str, Any], VERBATIM]
     """What is needed to open the same device and model again. Its addresses are already sealed."""
+    location: str = ""
+    """Where a resume means to begin."""
 
 
 class Given(_Event, frozen=True):
