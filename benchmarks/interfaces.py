@@ -1,59 +1,105 @@
-"""The same job through the command line, Python and MCP, at one size and at ten times that.
+"""Times the commands, the Python API and the MCP tools, at one size and at ten times that.
 
-Each sample is a whole process, from start to exit, and counts only if the site stored every contact. The program has
-exact steps only. Over MCP the process is the SDK's client, which starts the server, and `returned_characters` is
-all the text that the calling agent would have to read.
+At size N a job has N items, a page 60 N rows, a phone's dump 10 N rows, a workbook 500 N rows, a program 20 N lines,
+memory 100 N rules and the home 10 N runs. A command is timed as a whole process, and a function or a tool as one call.
+A job counts only if the site stored every item. The command line's has an open step, with a scripted stand-in.
 """
 
 import argparse
 import json
+import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
 
-from support import contacts_job
-from support.contacts_site import contacts_site, people, require_stored, write_table
-from support.measure import LONGTAP, medians, progress, run_process
+from support import ChatServer, stock_job
+from support.contacts_site import write_table
+from support.measure import LONGTAP, progress, run_process
+
+from longtap.memory import exchange
+from longtap.memory.catalog import Kept
+from longtap.memory.entries import Rule
+from longtap.tables import write_records
 
 CALLERS = Path(__file__).with_name("support") / "callers.py"
-INTERFACES = ("cli", "python", "mcp")
+PAUSED = 3
+ROW = '<node class="android.widget.TextView" package="a.b" text="{1}" clickable="true" bounds="[0,{0}0][900,{0}9]"/>'
 
 
-def sample(interface, rows):
-    with contacts_site() as site, tempfile.TemporaryDirectory() as scratch:
-        table, program = write_table(Path(scratch, "people.csv"), rows), contacts_job.PROGRAM
+def write_inputs(folder, size):
+    write_table(folder / "rows.csv", stock_job.articles(size))
+    write_records(folder / "many.xlsx", stock_job.articles(500 * size))
+    rows = "".join(ROW.format(top, each["remark"]) for top, each in enumerate(stock_job.articles(10 * size), 1))
+    frame = f'<node class="android.widget.ListView" package="a.b" bounds="[0,0][900,{100 * size + 10}]">{rows}</node>'
+    rules = [Rule(f"Count {each['remark']} first", each["code"], app="a.b") for each in stock_job.articles(100 * size)]
+    for name, text in {
+        "job.steps": stock_job.PROGRAM,
+        "exact.steps": stock_job.EXACT_PROGRAM,
+        "long.steps": stock_job.EXACT_PROGRAM * (20 * size // 8),
+        "read.steps": "read table -> stock\nanswer {stock}",
+        "dump.xml": f"<hierarchy>{frame}</hierarchy>",
+        "rules.json": exchange.export(Kept(number, rule, 0) for number, rule in enumerate(rules)).decode(),
+    }.items():
+        (folder / name).write_text(text)
+
+
+def through_commands(folder, url, size):
+    seconds = {}
+
+    def time(name, line, status=0):
+        seconds[name] = run_process(LONGTAP, *line.split(), status=status, LONGTAP_HOME=str(folder / "cli")).seconds
+
+    with ChatServer(stock_job.reply) as server:
+        model = f"--model openai:scripted --base-url {server.base_url}"
+        time("--help", "--help")
+        time("check", "check long.steps --data rows=many.xlsx")
+        time("plan", f"plan count --web {url} --data rows=many.xlsx {model}")
+        time("look", f"look --web {url}/all")
+        time("look --file", "look --file dump.xml")
+        time("read table", f"run read.steps --web {url}/all --output stock.xlsx")
+        time("run", f"run job.steps --web {url} --data rows=rows.csv {model}", PAUSED)
+        time("resume", "resume --answer yes")
+    time("search", "search A-00007")
+    time("export", "export")
+    time("report", "report --output report.html")
+    time("data", "data runs --output samples")
+    time("memory import", "memory import rules.json")
+    time("memory list", "memory list")
+    time("memory export", "memory export out.json")
+    latest = max((folder / "cli" / "runs").iterdir())
+    for number in range(10 * size):
+        shutil.copytree(latest, f"{latest}{number}", copy_function=os.link, ignore=shutil.ignore_patterns("files"))
+    time("runs", "runs")
+    return seconds
+
+
+def sample(interface, size):
+    with stock_job.stock_site(60 * size) as site, tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        write_inputs(folder := Path(scratch), size)
         if interface == "cli":
-            command = (LONGTAP, "run", program, "--web", site.url, "--data", f"people={table}", "--json")
+            seconds = through_commands(folder, site.url, size)
         else:
-            command = (sys.executable, CALLERS, interface, program, site.url, table)
-        finished = run_process(*command, LONGTAP_HOME=scratch, LONGTAP_MODEL="none")
-        require_stored(site, rows)
-    progress(f"{interface}, {len(rows)} contacts: {finished.seconds:.1f} s")
-    wanted = ("actions", "tool_calls", "progress_reports", "returned_characters")
-    return {"seconds": finished.seconds, **{name: finished.result[name] for name in wanted if name in finished.result}}
+            seconds = run_process(sys.executable, CALLERS, interface, folder, site.url, LONGTAP_HOME=scratch).result
+        if site.saved != stock_job.articles(size):
+            raise SystemExit(f"Through {interface}, the site stored {site.saved}")
+    progress(f"{interface}, size {size}: " + ", ".join(f"{name} {each:.2f}" for name, each in seconds.items()))
+    return seconds
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--contacts", type=int, default=20, help="the size of the small job")
-    parser.add_argument("--repeats", type=int, default=3)
-    options = parser.parse_args()
+    parser.add_argument("--size", type=int, default=15, help="the smaller of the two, up to 30")
+    parser.add_argument("--interfaces", nargs="+", choices=["cli", "python", "mcp"], default=["cli", "python", "mcp"])
+    given = parser.parse_args()
 
-    sizes = {"small": options.contacts, "large": 10 * options.contacts}
-    rounds = [
-        {
-            (interface, size): sample(interface, people(count))
-            for size, count in sizes.items()
-            for interface in INTERFACES
-        }
-        for _ in range(options.repeats)
-    ]
+    os.environ["LONGTAP_MODEL"] = "none"
     figures = {}
-    for interface in INTERFACES:
-        small, large = (medians([samples[interface, size] for samples in rounds]) for size in sizes)
-        each = (large["seconds"] - small["seconds"]) / (sizes["large"] - sizes["small"])
-        figures[interface] = {"small": small, "large": large, "seconds_per_further_item": round(each, 3)}
-    print(json.dumps({**vars(options), **figures}))
+    for interface in given.interfaces:
+        small, large = sample(interface, given.size), sample(interface, 10 * given.size)
+        figures[interface] = {name: [round(small[name], 2), round(large[name], 2)] for name in small}
+    print(json.dumps({"sizes": [given.size, 10 * given.size], **figures}))
 
 
 if __name__ == "__main__":

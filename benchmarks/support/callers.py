@@ -1,41 +1,63 @@
-"""`python|mcp PROGRAM URL TABLE`: runs a job as a user of that interface would, and prints what came back."""
+"""`python|mcp FOLDER URL`: uses longtap as a user of that interface would, and prints the seconds of each call."""
 
 import asyncio
 import json
 import os
 import sys
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
-
-def through_python(program, url, table):
-    import longtap
-
-    result = longtap.run(program, device=url, data={"people": table})
-    return {"status": result.status, "actions": result.actions}
+seconds = {}
 
 
-async def through_mcp(program, url, table):
+@contextmanager
+def timed(name):
+    started = time.perf_counter()
+    yield
+    seconds[name] = time.perf_counter() - started
+
+
+def through_python(folder, url):
+    with timed("import"):
+        from longtap import export, look, resume, run, search, write_report
+    with timed("look"):
+        look(f"{url}/all")
+    with timed("run"):
+        run(folder / "exact.steps", device=url, data={"rows": folder / "rows.csv"})
+    with timed("resume"):
+        status = resume(answer="yes").status
+    with timed("search"):
+        search("Counted A-00007")
+    with timed("export"):
+        export()
+    with timed("report"):
+        write_report(output=folder / "python.html")
+    return status
+
+
+async def through_mcp(folder, url):
     from mcp import Client, StdioServerParameters
 
-    arguments = ["-m", "longtap", "mcp", "--web", url, "--files", str(Path(table).parent)]
-    tool, given = "run", {"program": Path(program).read_text(), "data": {"people": table}}
-    counts = {"tool_calls": 0, "progress_reports": 0, "returned_characters": 0}
+    async def call(tool, **given):
+        with timed(tool):
+            answer = await client.call_tool(tool, given)
+        if answer.is_error:
+            sys.exit(answer.content[0].text)
+        return answer.content[0].text
 
-    async def on_progress(*_):
-        counts["progress_reports"] += 1
-
+    arguments = ["-m", "longtap", "mcp", "--web", f"{url}/all", "--files", str(folder)]
     async with Client(StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))) as client:
-        while True:
-            blocks = (await client.call_tool(tool, given, progress_callback=on_progress)).content
-            counts["tool_calls"] += 1
-            counts["returned_characters"] += sum(len(block.text) for block in blocks)
-            if (result := json.loads(blocks[0].text))["status"] != "running":
-                return result | counts
-            tool, given = "resume", {}
+        await call("look")
+        program, table = (folder / "exact.steps").read_text(), str(folder / "rows.csv")
+        await call("run", program=program, data={"rows": table}, wait=3600)
+        status = json.loads(await call("resume", answer="yes"))["status"]
+        await call("recall", words="Counted A-00007")
+    return status
 
 
 if __name__ == "__main__":
-    interface, *job = sys.argv[1:]
-    outcome = asyncio.run(through_mcp(*job)) if interface == "mcp" else through_python(*job)
-    print(json.dumps(outcome))
-    sys.exit(outcome["status"] != "done")
+    interface, folder, url = sys.argv[1:]
+    status = asyncio.run(through_mcp(Path(folder), url)) if interface == "mcp" else through_python(Path(folder), url)
+    print(json.dumps(seconds))
+    sys.exit(status != "done")

@@ -28,8 +28,8 @@ class Finished:
         return json.loads(self.stdout.splitlines()[-1])
 
 
-def run_process(*command, **environment):
-    """Run a command that must succeed, from its start to its exit."""
+def run_process(*command, status=0, **environment):
+    """Run a command that must end with `status`, from its start to its exit."""
     peak_kib, ended = 0, threading.Event()
 
     # getrusage() would give the largest of the process, its children and the parent it was forked from.
@@ -42,13 +42,18 @@ def run_process(*command, **environment):
 
     start = time.perf_counter()
     with subprocess.Popen(
-        command, env=os.environ | environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        command,
+        env=os.environ | environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
     ) as process:
         threading.Thread(target=watch_memory, args=[Path(f"/proc/{process.pid}/status")], daemon=True).start()
         stdout, stderr = process.communicate()
     seconds = time.perf_counter() - start
     ended.set()
-    if process.returncode:
+    if process.returncode != status:
         sys.exit(f"{command} ended with status {process.returncode}:\n{stdout[-3000:]}{stderr[-3000:]}")
     return Finished(seconds, peak_kib / 1024, stdout)
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -229,3 +231,9 @@ def test_any_text_parses_or_gets_a_located_error(source):
             assert error.problems
             assert all(p.line >= 1 and p.column >= 1 and p.message for p in error.problems)
             assert str(error).startswith("line ")
+
+
+def test_a_table_can_be_written_out_on_one_line():
+    rows = [{"name": f"Guest {number}", "note": "Window seat, no nuts"} for number in range(200)]
+    (step,) = parse(f"set guests to {{{json.dumps(rows)}}}").steps
+    assert json.loads(step.statement.value.source) == rows

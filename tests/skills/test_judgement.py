@@ -100,3 +100,12 @@ def test_the_parts_of_a_form_are_learned_one_by_one(shop, stand_in, run_steps):
     run_steps(loop("\n    ".join(parts)), model, data={"rows": ROWS})
     assert [(each["name"], each["vip"]) for each in shop.saved] == [(row["name"], "on") for row in ROWS]
     assert len(model.requests) == 2
+
+
+@pytest.mark.parametrize(("last_name", "calls"), [("Guest 4", 1), ("Guest 0", 4)])
+def test_a_value_that_is_only_checked_must_tell_all_rows_apart(shop, stand_in, run_steps, last_name, calls):
+    rows = [{"id": f"id-{n}", "name": f"Guest {n}"} for n in range(4)] + [{"id": "id-4", "name": last_name}]
+    shop.pages["/"] = lambda _: "".join(f"Invited {rows[len(shop.saved) - 1]['name']}" for _ in shop.saved[-1:])
+    model = stand_in('do:\nopen "/new"\ntype "{row.id}" into "Name"\ntap "Save"\nexpect new "{row.name}"\ndone')
+    run_steps(loop("invite {row.name}, who has {row.id}"), model, data={"rows": rows})
+    assert ([each["name"] for each in shop.saved], len(model.requests)) == ([row["id"] for row in rows], calls)

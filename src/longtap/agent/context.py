@@ -18,7 +18,7 @@ from longtap.core.model import Image, Request, estimate_tokens
 from longtap.core.screen import Screen
 from longtap.journal.events import Line, Turned
 from longtap.journal.log import Journal
-from longtap.program import Item
+from longtap.program import FUNCTION_SIGNATURES, Item
 from longtap.program.syntax import ValueType
 
 # In tokens.
@@ -64,6 +64,7 @@ def turn_request(now: Situation, settings: Settings) -> Request:
     is_counted = settings.counter_call and now.goal.kind != "judge"
     system = prompts.render(
         "turn_system",
+        functions=FUNCTION_SIGNATURES,
         view=settings.view,
         without=settings.without,
         is_counted=is_counted,

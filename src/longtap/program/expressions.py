@@ -33,8 +33,6 @@ def is_name(word: str) -> bool:
 @lru_cache(maxsize=4096)
 def parse_expression(source: str) -> ast.expr:
     """Raises `LineError` for anything that is not an expression of the language."""
-    if len(source) > limits.EXPRESSION_CHARACTERS:
-        raise LineError(f"an expression may have at most {limits.EXPRESSION_CHARACTERS:,} characters")
     if not source.strip():
         raise LineError("there is nothing between the braces (an empty list is {[]}, and {{ is a plain brace)")
     tree = read_expression(source)

@@ -8,7 +8,6 @@ CALL_DEPTH = 50
 PROBLEMS_FOUND = 100
 PROBLEMS_SHOWN = 20
 
-EXPRESSION_CHARACTERS = 2_000
 EXPRESSION_DEPTH = 50
 EXPRESSION_COST = 5_000_000
 """An operation costs `OPERATION_COST`, and each value that it reads or builds costs about 1."""

@@ -1,9 +1,10 @@
 """Reads the pieces of one line: keywords, quoted text, expressions and names."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
+from itertools import chain, islice
 
-from longtap.program import limits
 from longtap.program.expressions import is_name, parse_expression, read_expression
 from longtap.program.problems import LineError
 from longtap.program.syntax import Expr, Text
@@ -13,7 +14,8 @@ _SINGLE_QUOTED = re.compile(r"'(.*?)'(?!\w)|[‘’](.*?)[’'](?!\w)")
 _ESCAPES = {"{{": "{", "}}": "}", '\\"': '"', "\\n": "\n", "\\\\": "\\"}
 _SPACE = re.compile(r"\s*")
 _WORD_END = r"(?!\w|-(?!>)|['’]\w\b(?!['’]))"
-_BRACES_TRIED = 40
+_BRACE, _CLOSING = re.compile("[{}]"), re.compile("}")
+_BRACES_TRIED, _REACH = 40, 2000
 OPENERS = "".join(_DOUBLE_QUOTES) + "'‘’{"
 NAME = r"[^\W\d]\w*"
 NUMBER = r"\d{1,15}(?:\.\d{1,15})?"
@@ -137,18 +139,23 @@ def _template(line: str, offset: int, closers: str, escapes: dict[str, str]) -> 
 
 def _expression_at(line: str, start: int) -> tuple[Expr, int]:
     """An expression may hold quotes and braces of its own, so it ends at the first `}` that completes it."""
-    reach = start + limits.EXPRESSION_CHARACTERS + 2
-    first = end = line.find("}", start)
-    if first < 0:
+    ends = [found.start() for found in islice(_CLOSING.finditer(line, start), _BRACES_TRIED)]
+    if not ends:
         raise LineError("this brace is never closed (a plain brace is written {{)", start)
-    for _ in range(_BRACES_TRIED):
-        if not 0 <= end < reach or read_expression(line[start + 1 : end]):
-            break
-        end = line.find("}", end + 1)
-    end = end if 0 <= end < reach else first
+    tried = chain(ends[:1], _balancing_brace(line, start), (end for end in ends[1:] if end < start + _REACH))
+    end = next((end for end in tried if read_expression(line[start + 1 : end])), ends[0])
     source = line[start + 1 : end].strip()
     try:
         parse_expression(source)
     except LineError as error:
         raise LineError(error.message, start, error.suggestion) from None
     return Expr(source), end + 1
+
+
+def _balancing_brace(line: str, start: int) -> Iterator[int]:
+    """By count alone, which is right unless a quoted text holds a brace. A list of records has many."""
+    depth = 0
+    for brace in _BRACE.finditer(line, start):
+        if not (depth := depth + (1 if brace[0] == "{" else -1)):
+            yield brace.start()
+            return

@@ -5,7 +5,7 @@ from longtap.agent.guards import expressions
 from longtap.agent.skills.aiming import texts_in_row
 from longtap.agent.skills.detours import is_action
 from longtap.agent.skills.explaining import Explainer, has_value
-from longtap.agent.skills.givens import Givens, UnlearnableError, uses
+from longtap.agent.skills.givens import Givens, UnlearnableError, scalars, uses
 from longtap.agent.skills.outcome import write_test
 from longtap.agent.skills.trace import Deed, index_of
 from longtap.agent.skills.vocabulary import SUBMITTING, has_digit, says, singles_out, words_of
@@ -17,6 +17,8 @@ from longtap.core.screen import Element, Screen
 from longtap.core.words import bare
 from longtap.program import write_command
 from longtap.program.syntax import Expr, Text
+
+_FEWEST_ROWS, _MOST_ROWS = 5, 50
 
 
 def landmarks(page: Screen, givens: Givens) -> list[str]:
@@ -49,12 +51,12 @@ def row_guards(deed: Deed, target: Target[Text], way: list[Deed], givens: Givens
     ]
 
 
-def pin_unused(way: list[Deed], lines: str, explainer: Explainer) -> None:
+def pin_unused(way: list[Deed], lines: str, checks: str, explainer: Explainer) -> None:
     """Leaving a value out is a decision too: it was empty, or the form's default was already right."""
     givens = explainer.givens
     submitted = _only_submitted(way)
     for name, value in givens.named.items():
-        if not uses(lines, name) and value not in submitted:
+        if not (uses(lines, name) or value in submitted or (uses(checks, name) and _names_item(name, givens))):
             explainer.pin(name)
     if not givens.is_open:
         return
@@ -69,6 +71,17 @@ def pin_unused(way: list[Deed], lines: str, explainer: Explainer) -> None:
             explainer.pin(name)
         if singles_out(task) and says(task, label) and not words_of(label) <= program:
             raise UnlearnableError(f'the task leaves "{label}" to judgement')
+
+
+def _names_item(expression: str, givens: Givens) -> bool:
+    """Whether it is a column in which no two rows agree. That says which item this is, and not what kind."""
+    record, _, column = expression.partition(".")
+    variables = givens.session.scope.visible()
+    for rows in variables.values():
+        if isinstance(rows, list) and len(rows) >= _FEWEST_ROWS and variables.get(record) in rows:
+            cells = [dict(scalars({record: row})).get(f"{record}.{column}") for row in rows[:_MOST_ROWS]]
+            return all(cells) and len(set(cells)) == len(cells)
+    return False
 
 
 def _only_submitted(way: list[Deed]) -> set[str]:

@@ -71,7 +71,8 @@ class _Lesson:
             raise UnlearnableError(f"nothing says why it chose the row of `{self.route.step.source}`")
         if not self.moves:
             raise UnlearnableError("none of its lines holds for another item")
-        pin_unused(self.way, "\n".join(self.using), self.explainer)
+        every_line = "\n".join(reading for move in self.moves for reading in move.readings)
+        pin_unused(self.way, "\n".join(self.using), every_line, self.explainer)
         task = digest(self.givens.session.task) if self.explainer.needs_task else ""
         return Skill(key_of(self.givens.step), first.page.app, tuple(self.moves), self.explainer.pins, task)
 
