@@ -20,7 +20,7 @@ from msgspec import structs
 from support.measure import progress
 
 import longtap
-from longtap.agent.review import Review
+from longtap.agent.experience.review import Review
 from longtap.evaluation.tasks import SUITES
 from longtap.journal.log import Journal
 from longtap.memory.encoders import encoders_for

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import longtap
-from longtap.agent.history import BUDGET, MOST_SPANS, History
-from longtap.agent.recall import MOST_PER_STEP
+from longtap.agent.briefing.history import BUDGET, MOST_SPANS, History
+from longtap.agent.briefing.recall import MOST_PER_STEP
 from longtap.core.model import estimate_tokens
 from longtap.journal.events import Entry, ItemBegan, Position, Saw
 from longtap.journal.log import Journal

@@ -3,7 +3,7 @@
 import json
 
 import longtap
-from longtap.agent.advice import BUDGET
+from longtap.agent.experience.advice import BUDGET
 from longtap.core.model import estimate_tokens
 from longtap.memory.entries import Experience, Rule
 from longtap.memory.store import MemoryStore

@@ -1,4 +1,4 @@
-from longtap.agent.history import History
+from longtap.agent.briefing.history import History
 from longtap.journal.events import Entry, Position, Saw
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 import longtap
-from longtap.agent import budget
+from longtap.agent.safety import budget
 from tests.support.shop import ADD_CUSTOMERS, people
 
 JUDGED = "repeat 4 times:\n    expect all is well"

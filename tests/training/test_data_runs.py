@@ -147,7 +147,9 @@ def test_grounding_samples_have_memory_but_not_what_their_own_run_left(longtap, 
     entries = [Rule("Save is at the top.", app="kiosk"), Experience("Save", ("tap (50, 29)",), app="kiosk", run=own)]
     with MemoryStore() as store, store.changing():
         found = [(store.add(entry), entry) for entry in entries]
-    monkeypatch.setattr("longtap.agent.advice.Adviser._search", lambda _, screen, *__: found * (screen.app == "kiosk"))
+    monkeypatch.setattr(
+        "longtap.agent.experience.advice.Adviser._search", lambda _, screen, *__: found * (screen.app == "kiosk")
+    )
     for name, more, line in (("points", (), "tap (50, 29)"), ("numbers", ("--elements",), "tap [2]")):
         longtap("data", "runs", "--grounding", *more, *ALL_FOR_TRAINING, "--output", tmp_path / name)
         [example] = read_examples([tmp_path / name])

@@ -127,7 +127,7 @@ def test_a_stopped_grpo_and_one_in_two_processes_end_as_a_plain_one(longtap, smo
 def test_evolve_adopts_a_model_only_if_it_does_better_and_goes_on_with_more_rounds(
     longtap, smolvlm, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("longtap.agent.context.COMPACT_REPLY", 32)
+    monkeypatch.setattr("longtap.agent.briefing.context.COMPACT_REPLY", 32)
     prompt = ("--task", "save", "--compact", "--history", "actions", "--without", "memory", "--without", "skills")
     longtap("data", KIOSK, *prompt, "--seeds", 0, "--test-share", 0, "--output", tmp_path / "start")
     command = ["evolve", KIOSK, *prompt, "--model", smolvlm, "--seeds", 1, "--test-seeds", 1, "--max-calls", 3]

@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from longtap.agent.briefing.recall import RECALLS
 from longtap.agent.exact import perform
-from longtap.agent.guards import is_vouched_for
-from longtap.agent.recall import RECALLS
+from longtap.agent.safety.guards import is_vouched_for
 from longtap.agent.session import Session
 from longtap.core.command import Command, Verb
 from longtap.core.errors import PauseError, StepError

@@ -2,12 +2,12 @@
 
 import re
 
+from longtap.agent.briefing.recall import RECALLS
 from longtap.agent.commands import CHECKS, PASSIVE, READS, SELF_CHECKING, carry_out
 from longtap.agent.exact import holds
 from longtap.agent.exact.checks import explain_denial
 from longtap.agent.goal import Goal
-from longtap.agent.guards import echo_misuse, expressions, function_misuse, secret_misuse
-from longtap.agent.recall import RECALLS
+from longtap.agent.safety.guards import echo_misuse, expressions, function_misuse, secret_misuse
 from longtap.agent.session import Session
 from longtap.core.command import Command, StateTest
 from longtap.core.errors import StepError

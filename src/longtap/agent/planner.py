@@ -8,11 +8,11 @@ from inspect import signature
 from msgspec import Struct
 
 from longtap.agent import prompts
-from longtap.agent.advice import Adviser
+from longtap.agent.briefing.views import column_notes, shape
 from longtap.agent.commands import CHECKS, MOVES, PASSIVE
-from longtap.agent.guards import secret_misuse
+from longtap.agent.experience.advice import Adviser
 from longtap.agent.reply import UnreadableReplyError, answer_text, fenced
-from longtap.agent.views import column_notes, shape
+from longtap.agent.safety.guards import secret_misuse
 from longtap.core.command import Command
 from longtap.core.errors import StepError
 from longtap.core.listing import clip, list_screen

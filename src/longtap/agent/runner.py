@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import Mapping
 
+from longtap.agent.briefing.views import marked_program
 from longtap.agent.planner import Planner, Replan
-from longtap.agent.returning import return_to
+from longtap.agent.resuming.returning import return_to
+from longtap.agent.resuming.witness import Witness
 from longtap.agent.session import Session
 from longtap.agent.steps import Outcome, judge_step, perform_step
-from longtap.agent.views import marked_program
-from longtap.agent.witness import Witness
 from longtap.core.errors import PauseError, StepError
 from longtap.core.listing import quoted
 from longtap.core.values import Value

@@ -6,21 +6,21 @@ from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING
 
-from longtap.agent.advice import Adviser
-from longtap.agent.belief import Belief, Watch
-from longtap.agent.budget import Budget
-from longtap.agent.difference import name_action, summarize
+from longtap.agent.briefing.belief import Belief, Watch
+from longtap.agent.briefing.difference import name_action, summarize
+from longtap.agent.briefing.history import History
+from longtap.agent.briefing.recall import Recall
+from longtap.agent.briefing.summarizer import Summarizer
+from longtap.agent.briefing.tree import ExecutionTree
 from longtap.agent.exact import Stage
-from longtap.agent.footing import Footing
+from longtap.agent.experience.advice import Adviser
 from longtap.agent.grounding import Grounder
-from longtap.agent.history import History
-from longtap.agent.masking import Masked
-from longtap.agent.permissions import Permissions
-from longtap.agent.recall import Recall
-from longtap.agent.resending import Resending
+from longtap.agent.resuming.footing import Footing
+from longtap.agent.safety.budget import Budget
+from longtap.agent.safety.masking import Masked
+from longtap.agent.safety.permissions import Permissions
+from longtap.agent.safety.resending import Resending
 from longtap.agent.settings import Settings
-from longtap.agent.summarizer import Summarizer
-from longtap.agent.tree import ExecutionTree
 from longtap.core.action import Action, Effect
 from longtap.core.device import Device
 from longtap.core.listing import page_name

@@ -3,11 +3,11 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from longtap.agent.context import Situation, counter_request, turn_request
+from longtap.agent.briefing.context import Situation, counter_request, turn_request
+from longtap.agent.briefing.situation import situation_of
 from longtap.agent.lines import Lines
 from longtap.agent.progress import Progress
 from longtap.agent.reply import Ending, UnreadableReplyError, read_counter, read_turn
-from longtap.agent.situation import situation_of
 from longtap.core.errors import StepError
 from longtap.core.screen import Screen
 from longtap.journal.events import Believed, Line, Turned

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import msgspec
 
-from longtap.agent.permissions import is_path
+from longtap.agent.safety.permissions import is_path
 from longtap.core.errors import InputError
 from longtap.core.secrets import Secrets
 from longtap.core.sites import Sites

@@ -8,9 +8,9 @@ from typing import TypeAlias
 
 from msgspec import structs
 
-from longtap.agent.permissions import Permissions
-from longtap.agent.reflection import reflect
+from longtap.agent.experience.reflection import reflect
 from longtap.agent.runner import Runner
+from longtap.agent.safety.permissions import Permissions
 from longtap.agent.session import Session
 from longtap.agent.settings import Settings
 from longtap.agent.skills.book import Book

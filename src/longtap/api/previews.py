@@ -4,7 +4,7 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from longtap.agent.advice import Adviser
+from longtap.agent.experience.advice import Adviser
 from longtap.agent.planner import Planner
 from longtap.agent.settings import Settings
 from longtap.api.blocking import blocking

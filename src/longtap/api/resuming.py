@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec import structs
 
-from longtap.agent.restart import Restart
-from longtap.agent.resumption import GoingOn, TryingAgain, Verdict
+from longtap.agent.resuming.restart import Restart
+from longtap.agent.resuming.resumption import GoingOn, TryingAgain, Verdict
 from longtap.agent.settings import Settings
 from longtap.api.answers import AnswerType
 from longtap.api.asking import Ask, Person

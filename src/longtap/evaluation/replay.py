@@ -12,16 +12,16 @@ from tempfile import TemporaryDirectory
 
 from msgspec import structs
 
+from longtap.agent.briefing.context import Situation, turn_request
+from longtap.agent.briefing.difference import summarize
+from longtap.agent.briefing.history import History
+from longtap.agent.briefing.recall import RECALLS, Recall
+from longtap.agent.briefing.tree import MOST_TURNS
+from longtap.agent.briefing.views import variable_lines
 from longtap.agent.commands import CHECKS, READS
-from longtap.agent.context import Situation, turn_request
-from longtap.agent.difference import summarize
 from longtap.agent.goal import Goal
-from longtap.agent.history import History
-from longtap.agent.recall import RECALLS, Recall
 from longtap.agent.reply import Turn
 from longtap.agent.settings import Settings
-from longtap.agent.tree import MOST_TURNS
-from longtap.agent.views import variable_lines
 from longtap.api.planning import UNPLANNED
 from longtap.core.command import Command
 from longtap.core.errors import InputError, StepError

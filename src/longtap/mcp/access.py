@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct, field, structs
 
-from longtap.agent.guards import secret_misuse
+from longtap.agent.safety.guards import secret_misuse
 from longtap.agent.settings import Settings
 from longtap.api.devices.spec import DeviceSpec
 from longtap.core.action import Action, Effect

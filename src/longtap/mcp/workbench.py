@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from longtap.agent.masking import Masked
+from longtap.agent.safety.masking import Masked
 from longtap.api.lending import LOGIN_FILE, Lender, Workplace
 from longtap.api.results import run_info
 from longtap.core.device import Device

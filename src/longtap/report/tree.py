@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from longtap.agent.belief import Belief
-from longtap.agent.difference import name_action
+from longtap.agent.briefing.belief import Belief
+from longtap.agent.briefing.difference import name_action
 from longtap.agent.runner import item_name
 from longtap.core.action import Action
 from longtap.core.listing import clip

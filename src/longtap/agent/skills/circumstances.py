@@ -1,7 +1,7 @@
 """What a model's actions may have rested on without using it: the place it began in, and values that it passed over."""
 
 from longtap.agent.commands import SELF_CHECKING
-from longtap.agent.guards import expressions
+from longtap.agent.safety.guards import expressions
 from longtap.agent.skills.aiming import texts_in_row
 from longtap.agent.skills.detours import is_action
 from longtap.agent.skills.explaining import Explainer, has_value

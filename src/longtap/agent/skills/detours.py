@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
+from longtap.agent.briefing.difference import looks_of
 from longtap.agent.commands import CHECKS, LOOKS_AROUND, MOVES, PASSIVE, READS, SELF_CHECKING
-from longtap.agent.difference import looks_of
-from longtap.agent.guards import expressions
+from longtap.agent.safety.guards import expressions
 from longtap.agent.skills.givens import Givens, UnlearnableError, uses
 from longtap.agent.skills.pages import dialog_text
 from longtap.agent.skills.trace import Deed

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from msgspec import Struct, structs
 
-from longtap.agent.guards import expressions
+from longtap.agent.safety.guards import expressions
 from longtap.agent.session import Session
 from longtap.core.command import Command
 from longtap.core.errors import StepError

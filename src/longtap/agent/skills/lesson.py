@@ -4,9 +4,9 @@ from itertools import product
 
 from msgspec.structs import replace
 
+from longtap.agent.briefing.recall import RECALLS
 from longtap.agent.commands import MOVES, READS, SELF_CHECKING
-from longtap.agent.guards import expressions
-from longtap.agent.recall import RECALLS
+from longtap.agent.safety.guards import expressions
 from longtap.agent.skills.aiming import Aim, aim, is_ordinal_given, label_readings, refuse_decision
 from longtap.agent.skills.circumstances import landmarks, pin_unused, row_guards
 from longtap.agent.skills.detours import answers_dialog, direct_way, is_action, is_check

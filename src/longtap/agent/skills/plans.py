@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from longtap.agent.guards import expressions
+from longtap.agent.safety.guards import expressions
 from longtap.agent.skills.givens import scalars
 from longtap.agent.skills.vocabulary import mentions, says
 from longtap.core.layout import layout_of

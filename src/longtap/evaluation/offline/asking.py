@@ -6,10 +6,10 @@ from contextlib import closing, suppress
 
 from msgspec import Struct, field, structs
 
-from longtap.agent.recall import MOST_PER_STEP
+from longtap.agent.briefing.recall import MOST_PER_STEP
+from longtap.agent.briefing.summarizer import summarize_frame
 from longtap.agent.reply import UnreadableReplyError, read_turn
 from longtap.agent.settings import Settings
-from longtap.agent.summarizer import summarize_frame
 from longtap.core.errors import ContextTooLongError
 from longtap.core.model import Model, Reply, Request, Usage
 from longtap.core.screen import Screen

@@ -6,7 +6,7 @@ from itertools import islice
 from msgspec import structs
 
 from longtap.agent import prompts
-from longtap.agent.difference import name_action
+from longtap.agent.briefing.difference import name_action
 from longtap.agent.reply import UnreadableReplyError, answer_text, read_turn
 from longtap.core.listing import list_screen
 from longtap.core.model import Image, Model, Reply, Request

@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from longtap.agent.recall import MOST_HELD
+from longtap.agent.briefing.recall import MOST_HELD
 from longtap.core.screen import Screen
 from longtap.evaluation.replay import Scene
 

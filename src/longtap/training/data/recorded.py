@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from longtap.agent.recall import RECALLS
+from longtap.agent.briefing.recall import RECALLS
 from longtap.core.model import Image, Reply, Request
 from longtap.journal.events import Turned
 from longtap.training.data.retelling import frame_of

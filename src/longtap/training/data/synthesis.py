@@ -6,10 +6,10 @@ from contextlib import closing
 
 from msgspec import Struct, field, structs
 
-from longtap.agent.advice import Adviser
+from longtap.agent.briefing.summarizer import summarize_frame
+from longtap.agent.experience.advice import Adviser
 from longtap.agent.reply import read_turn
 from longtap.agent.settings import Settings
-from longtap.agent.summarizer import summarize_frame
 from longtap.core.model import Model, Reply, Request
 from longtap.core.screen import Screen
 from longtap.evaluation.episode import Episode

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from datetime import date
 from typing import Literal, TypeAlias
 
-from longtap.agent.restart import Attempt, Restart
-from longtap.agent.retrying import retry
+from longtap.agent.resuming.restart import Attempt, Restart
+from longtap.agent.resuming.retrying import retry
+from longtap.agent.resuming.witness import find_way_on
 from longtap.agent.runner import Runner, item_name
-from longtap.agent.witness import find_way_on
 from longtap.core.errors import InputError, PauseError
 from longtap.core.listing import clip, name_of
 from longtap.journal.events import Ended, ItemClosed, Position

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct, structs
 
 from longtap.agent import prompts
+from longtap.agent.briefing.history import History
+from longtap.agent.briefing.recall import Recalled
+from longtap.agent.briefing.tree import Visit
 from longtap.agent.goal import Goal
-from longtap.agent.history import History
-from longtap.agent.recall import Recalled
 from longtap.agent.settings import Settings
-from longtap.agent.tree import Visit
 from longtap.core.listing import clip, list_screen
 from longtap.core.model import Image, Request, estimate_tokens
 from longtap.core.screen import Screen

@@ -1,9 +1,9 @@
 """Gathers, from a live run, what its next turn could be shown."""
 
-from longtap.agent.context import Situation
+from longtap.agent.briefing.context import Situation
+from longtap.agent.briefing.views import marked_program, variable_lines
 from longtap.agent.goal import Goal
 from longtap.agent.session import Session
-from longtap.agent.views import marked_program, variable_lines
 
 # In tokens.
 PROGRAM_BUDGET = 600

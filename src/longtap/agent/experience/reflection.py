@@ -7,9 +7,9 @@ import asyncio
 import re
 
 from longtap.agent import prompts
-from longtap.agent.advice import first_that_fit, only_reported
+from longtap.agent.experience.advice import first_that_fit, only_reported
+from longtap.agent.experience.review import Review, Trouble
 from longtap.agent.reply import answer_text
-from longtap.agent.review import Review, Trouble
 from longtap.agent.session import Session
 from longtap.core.listing import clip, quoted
 from longtap.core.model import Request

@@ -12,8 +12,8 @@ from datetime import date
 from msgspec import Struct
 
 from longtap.agent.commands import PASSIVE
-from longtap.agent.footing import Place
-from longtap.agent.restart import Restart
+from longtap.agent.resuming.footing import Place
+from longtap.agent.resuming.restart import Restart
 from longtap.agent.session import Session
 from longtap.core.command import Command
 from longtap.core.errors import StepError

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
-from longtap.agent.guards import names_read_by
-from longtap.agent.restart import Attempt, Mark
-from longtap.agent.returning import return_to
+from longtap.agent.resuming.restart import Attempt, Mark
+from longtap.agent.resuming.returning import return_to
 from longtap.agent.runner import Runner
+from longtap.agent.safety.guards import names_read_by
 from longtap.core.values import Value
 from longtap.journal.events import Ended
 from longtap.program import Cursor

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct, structs
 
-from longtap.agent.footing import Footing, Place
+from longtap.agent.resuming.footing import Footing, Place
 from longtap.core.action import Action
 from longtap.core.values import Value
 from longtap.journal.events import Absent, Begun, Entry, Given, Intended, ItemBegan, ItemClosed, ProgramSet, Saved
