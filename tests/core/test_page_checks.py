@@ -19,6 +19,9 @@ from tests.core.sketch import cell, field, heading, line, link, listing, row, sk
         ("The user “bob” was added", 'user "bob"', 1),
         ("a.c (b)", "(b)", 1),
         ("abc", "a.c", 0),
+        ("mary.ann@example.com or ann@example.com.au", "ann@example.com", 0),
+        ("Sent to ann@example.com. Thanks", "ann@example.com", 1),
+        ("-$5", "$5", 0),
     ],
 )
 def test_checks_match_whole_words(said, wanted, count):
@@ -92,6 +95,8 @@ def test_a_complaint_that_quotes_the_form_is_not_the_value_appearing():
         ("sw1a1aa", "SW1A 1AA"),
         ("31/01/2027", "2027-01-31"),
         ("31012027", "31.01.2027"),
+        ("1/2/2027", "01/02/2027"),
+        ("12/27", "12 / 27"),
         ("a\r\nb ", "a\nb"),
     ],
 )
@@ -119,6 +124,9 @@ def test_a_field_may_reformat(typed, held):
         ("Ann Lee", "AnnLee"),
         ("two\nlines", "two lines"),
         ("José", "Jose"),
+        ("2027-03-04", "2027-04-03"),
+        ("1/12/2027", "11/22/027"),
+        ("1:25", "12:5"),
     ],
 )
 def test_a_field_may_not_cut_drop_or_change(typed, held):

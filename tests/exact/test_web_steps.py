@@ -91,6 +91,13 @@ async def test_choose_works_every_kind_of_choice(visit, stored):
         await run('choose "Fig" in "Fruit"')
 
 
+async def test_a_select_that_springs_back_to_a_longer_word_is_noticed(visit, site):
+    site.pages["/stuck"] = '<label>Sex <select onchange="selectedIndex = 0"><option>Female<option>Male</select></label>'
+    run = await visit("stuck")
+    with pytest.raises(StepError, match='shows "Female"'):
+        await run('choose "Male" in "Sex"')
+
+
 async def test_what_is_slow_is_waited_for_and_sent_once(visit, stored):
     run = await visit("controls.html", patience=10)
     await run('tap "Unlock"', 'tap "Send"', 'tap "Save slowly"', 'expect new "All done"')

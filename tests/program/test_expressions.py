@@ -34,7 +34,7 @@ def evaluate(source):
         ("row.qty + 1", 11), ("row.price * 3", 3601.5), ("row.blank == 3", False), ("'007' == '7'", False),
         ("row.no == false", True), ("not row.no", True), ("10 in [row.qty]", True), ("100.1 - 100", 0.1),
         ("round(2.675, 2)", 2.68), ("-7 // 2", -4), ("-7 % 2", 1), ("row.zero or 'none'", "0"),
-        ("row.blank or 'none'", "none"), ("row.no or 'yes'", "yes"), ("row.from", "PT"), ("row.first_name", "Ana"),
+        ("row.blank or 'none'", "none"), ("row.no or 'yes'", "No"), ("row.from", "PT"), ("row.first_name", "Ana"),
         ("row.get('first_name')", "Ana"), ("get({'a': 1}, upper('a'), 0)", 0),
         ("row.items", "3 boxes"), ("row.name.lower().split(' ')", ["ana", "{x}"]), ("'-'.join([1, 'a'])", "1-a"),
         ("sum(r.n for r in rows)", 19), ("max(rows, key=lambda r: r.n).n", "10"), ("[1 for r in [row] if r.no]", []),
@@ -47,6 +47,11 @@ def evaluate(source):
         ("format_date('2027-03-09', 'ddd D MMMM YYYY')", "Tue 9 March 2027"), ("date('Sept 3rd, 2027')", "2027-09-03"),
         ("format_date('2027-03-09', 'dd/mm/yyyy')", "09/03/2027"), ("format_date('2027-03-09', '%-m/%d')", "3/09"),
         ("date('03/04/2027', 'DD/MM/YYYY')", "2027-04-03"), ("date('13/04/2027')", "2027-04-13"),
+        ("row.zero or 1", "0"), ("row.no or lower('YES')", "yes"), ("'1,200 kg' > '900 kg'", True),
+        ("'-5 kg' < '-3 kg'", True), ("'A-5' > 'A-3'", True), ("'13/04/2027 10:00' < '14/03/2027 10:00'", False),
+        ("'9 March 2027, 2:30 PM' < '10 February 2027 09:00'", False), ("date('2027-03-09T10:00:00Z')", "2027-03-09"),
+        ("format_date('2027-03-09', 'dd/mm/YYYY')", "09/03/2027"), ("format_date(today(), 'YYYYMMDD')", "20270310"),
+        ("format_date('2027-03-09', 'YYYY-MM-DDT09:00')", "2027-03-09T09:00"),
     ],
 )  # fmt: skip
 def test_expressions_do_the_evident_thing(source, expected):
@@ -81,6 +86,10 @@ def test_number_reads_what_people_write(written, amount):
         ("[[[0] * 999] * 999] * 999", "more work"),
         ("[1 for a in range(9999) for b in range(9999) if false]", "more work"),
         ("replace(zfill('', 9999), '0', zfill('', 9999))", "at most"),
+        ("1200.5:.2", "not a format"), ("date('9 March', 'D MMMM')", "no year"), ("'Mar 9' < 'Apr 1'", "say how"),
+        ("'12/1/26' < '1/5/27'", "say how"), ("format_date('2027-03-09 14:30', '%d %H:%M')", "no time of day"),
+        ("format_date(today(), 'Do MMM')", 'no "Do"'), ("format_date(today(), 'DDD')", 'no "DDD"'),
+        ("format_date(today(), 'D MMM HH:mm')", 'no "HH"'),
         ("join(range(9999), zfill('', 9999))", "at most"),
     ],
 )  # fmt: skip

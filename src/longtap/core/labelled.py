@@ -59,9 +59,17 @@ def _stands_for(layout: Layout, index: int) -> Value:
         cells = cells_of(layout, row)
         if is_header_row(layout, row) or cell == cells[-1]:
             return None
-        values = (text_of(layout, layout.members[other]) for other in cells[cells.index(cell) + 1 :])
-        return next(filter(None, values), "")
+        return _first_value(layout, cells[cells.index(cell) + 1 :])
     return _following(layout, index)
+
+
+def _first_value(layout: Layout, cells: list[int]) -> str:
+    """Blank cells may only be spacers, but beyond them may stand the row's next label."""
+    for passed, cell in enumerate(cells):
+        if text := text_of(layout, layout.members[cell]):
+            is_label = layout.groups[cell].kind == "header_cell" or text.endswith((":", "："))
+            return "" if passed and is_label else text
+    return ""
 
 
 def _line_of(layout: Layout, index: int) -> list[int]:

@@ -11,6 +11,7 @@ _GROUPED = re.compile(
     r"(?P<whole>[1-9]\d{0,2}(?P<mark>[.,'’])(?:\d{2,3}(?P=mark))*\d{3})(?:(?!(?P=mark))[.,](?P<fraction>\d+))?"
 )
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_DATE_OR_TIME = re.compile(r"\d{1,4}([/.-])\d\d?\1\d{1,4}|\d\d?/\d{2,4}|\d\d?:\d\d")
 _MASK = frozenset("•●*·")
 
 
@@ -25,13 +26,25 @@ def is_kept(typed: str, held: str, *, masked: bool = False) -> bool:
         return wanted == found and _leading_zeros(typed) <= _leading_zeros(held)
     if _is_negative(typed) != _is_negative(held) or (wanted is not None and re.search(r"\.\d+$|,\d\d?$", typed)):
         return False
-    if _ISO_DATE.fullmatch(held) or _ISO_DATE.fullmatch(typed):
-        parts = [sorted(map(int, re.findall(r"\d+", text))) for text in (typed, held)]
-        if parts[0] == parts[1]:
-            return True
+    if _DATE_OR_TIME.fullmatch(typed) and len(_figures(held)) > 1:
+        return _is_same_moment(typed, held)
     if _SEPARATORS.sub("", typed).removeprefix("+").isdecimal():
         return _SEPARATORS.sub("", typed) == _SEPARATORS.sub("", held)
     return _only_adds_separators(typed.casefold(), held.casefold())
+
+
+def _is_same_moment(typed: str, held: str) -> bool:
+    """A mask that takes digits alone turns 1/12/2027 into 11/22/027: the same digits, and another day."""
+    wanted, found = _figures(typed), _figures(held)
+    # A date field reports ISO text, in whatever order it shows the parts.
+    is_reordered = bool(_ISO_DATE.fullmatch(typed)) != bool(_ISO_DATE.fullmatch(held))
+    return not re.search(r"[^\d\s/.:-]", held) and (
+        sorted(wanted) == sorted(found) if is_reordered else wanted == found
+    )
+
+
+def _figures(text: str) -> list[int]:
+    return [int(figure) for figure in re.findall(r"\d{1,100}", text)]
 
 
 def _tidy(text: str) -> str:

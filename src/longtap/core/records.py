@@ -87,7 +87,7 @@ def record_of(layout: Layout, row: int, columns: list[Column]) -> dict[str, str]
     record = {}
     for number, (column, members) in enumerate(zip(columns, parts, strict=True), 1):
         if column.key:
-            record[column.key] = _cell_text(layout, members)
+            record[column.key] = _cell_text(layout, members) or _lone_caption(layout, members, column.key)
         elif any(layout.elements[index].role == "text" for index in members):
             record[f"column_{number}"] = text_of(layout, members)
     return record
@@ -108,6 +108,12 @@ def _by_position(layout: Layout, row: int, columns: list[Column]) -> list[list[i
         if not part or max(overlaps) > box.top - box.bottom:
             part.append(index)
     return parts
+
+
+def _lone_caption(layout: Layout, members: list[int], key: str) -> str:
+    """Under a title such as Status, one button or a link that says "Open" is the cell's value."""
+    shown = [index for index in members if layout.elements[index].place != "hover"]
+    return text_of(layout, shown, buttons=True) if len(shown) == 1 and key not in ("action", "actions") else ""
 
 
 def _cell_text(layout: Layout, members: list[int]) -> str:

@@ -18,6 +18,9 @@ _EDGE_MARKS = re.compile(r"^(?:[+<*] |\+(?=[^\W\d]))|(?: [>+]|\.\.\.)$")
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN", "IDEOGRAPHIC")
 _SPACE_IN_WORDS = re.compile(r"(?<!\d) | (?!\d)")
 
+_ADDRESS = re.compile(r"[^\s@]+@[^\s@]+")
+_ADDRESS_HEAD, _ADDRESS_TAIL = re.compile(r"[a-z0-9][.+'-]"), re.compile(r"[.-][a-z0-9]")
+
 
 @lru_cache(maxsize=1 << 16)
 def fold(text: str) -> str:
@@ -74,12 +77,24 @@ class Phrase:
         line = SEAM.join(map(fold, pieces))
         found, position = [], 0
         while self._words and (match := self._pattern.search(line, position)):
-            if _is_word_edge(line, match.start()) and _is_word_edge(line, match.end()) and not _is_negated(line, match):
+            if _is_whole(line, match):
                 found.append(line.count(SEAM, 0, match.start()))
                 position = match.end()
             else:
                 position = match.start() + 1
         return found
+
+
+def _is_whole(line: str, match: re.Match[str]) -> bool:
+    has_edges = _is_word_edge(line, match.start()) and _is_word_edge(line, match.end())
+    return has_edges and not _is_negated(line, match) and not _is_part_of_address(line, match)
+
+
+def _is_part_of_address(line: str, match: re.Match[str]) -> bool:
+    """ann@example.com is neither mary.ann@example.com nor ann@example.com.au."""
+    if not _ADDRESS.fullmatch(match[0]):
+        return False
+    return bool(_ADDRESS_HEAD.search(line[: match.start()][-2:]) or _ADDRESS_TAIL.match(line, match.end()))
 
 
 def _is_word_edge(line: str, at: int) -> bool:
@@ -92,9 +107,10 @@ def _is_word_edge(line: str, at: int) -> bool:
 
 
 def _is_negated(line: str, match: re.Match[str]) -> bool:
-    """5 is not to be found in -5, though it is in INV-5."""
+    """5 is not to be found in -5, nor $5 in -$5, though it is in INV-5."""
     before = line[: match.start()]
-    return match[0][0].isdigit() and before.endswith("-") and not before[-2:-1].isalnum()
+    is_amount = match[0][0].isdigit() or unicodedata.category(match[0][0]) == "Sc"
+    return is_amount and before.endswith("-") and not before[-2:-1].isalnum()
 
 
 def _is_letter(c: str) -> bool:

@@ -15,22 +15,40 @@ _TOKENS = {
     "YYYY": "%Y", "yyyy": "%Y", "YY": "%y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%-m",
     "dddd": "%A", "ddd": "%a", "EEEE": "%A", "EEE": "%a", "DD": "%d", "dd": "%d", "D": "%-d", "d": "%-d",
 }  # fmt: skip
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:[T ]\d\d?:\d\d.*)?")
-YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
+_TOKEN = re.compile("|".join(_TOKENS))
+_FIELDS = re.compile(r"(?<![A-Za-z])(?:[YyMmDdE]{1,12}T?|Do|MON|Mon|HH?|hh|ss)(?![A-Za-z])")
+"""What is evidently meant as part of a pattern, whether or not it is one here."""
+_TIME = re.compile(r"(?:T|,? (?:at )?)\d\d?:\d\d.*")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
+_SHORT_YEAR = re.compile(r"\d\d?/\d\d?/\d\d")
 
 
 def read_date(value: Value) -> date | None:
     """The date that `value` names, if it can name only one."""
-    text = value.strip() if isinstance(value, str) else ""
-    if len(text) > 40 or not re.search(r"\d{4}", text):
+    text = _without_time(value) if isinstance(value, str) else ""
+    if not re.search(r"\d{4}", text):
         return None
     if found := _YEAR_FIRST.fullmatch(text):
         return _strptime(" ".join(found.groups()), "%Y %m %d")
-    if found := YEAR_LAST.fullmatch(text):
+    if found := _YEAR_LAST.fullmatch(text):
         readings = {_strptime(" ".join(found.groups()), order) for order in ("%d %m %Y", "%m %d %Y")} - {None}
         return readings.pop() if len(readings) == 1 else None
     text = re.sub(r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)\w*|(?<=\d)(?:st|nd|rd|th)|(?<=sep)t\b|[,.-]", " ", text)
     return next(filter(None, (_strptime(" ".join(text.split()), pattern) for pattern in _WRITTEN)), None)
+
+
+def looks_like_date(text: str) -> bool:
+    """Also one that reads two ways or lacks a part, which would fall in the wrong place if it were ordered as text."""
+    day = _without_time(text)
+    if _YEAR_LAST.fullmatch(day) or _SHORT_YEAR.fullmatch(day) or read_date(day):
+        return True
+    pair = re.fullmatch(r"\d\d? (\w+)|(\w+) (?:\d\d?|\d{4})", day)
+    return pair is not None and any(_strptime(pair[1] or pair[2], month) for month in ("%B", "%b"))
+
+
+def _without_time(text: str) -> str:
+    return _TIME.sub("", text.strip()) if len(text) <= 50 else ""
 
 
 def as_date(value: Value) -> date:
@@ -42,7 +60,10 @@ def as_date(value: Value) -> date:
 def parse_date(text: Value, pattern: Value = None) -> str:
     if pattern is None:
         return as_date(text).isoformat()
-    if day := _strptime(show(text).strip(), _directives(show(pattern)).replace("%-", "%")):
+    directives = _directives(show(pattern)).replace("%-", "%")
+    if not re.search("%[YyGcx]", directives):
+        raise StepError(f'"{show(pattern)}" has no year; add one to the text and to the pattern')
+    if day := _strptime(show(text).strip(), directives):
         return day.isoformat()
     raise StepError(f'{describe(text)} is not a date of the form "{show(pattern)}"')
 
@@ -51,6 +72,8 @@ def format_date(day: Value, pattern: Value) -> str:
     when = as_date(day)
 
     def fill(found: re.Match[str]) -> str:
+        if found[2] in "HIMSpTRXfrckl":
+            raise StepError(f"a date holds no time of day, so it cannot be written with {found[0]}")
         # Windows has no %-d.
         text = when.strftime(f"%{found[2]}")
         return text.lstrip("0") if found[1] else text
@@ -103,11 +126,16 @@ def _directives(pattern: str) -> str:
     """`DD/MM/YYYY` as strftime writes it. Words that are not made of tokens stay as they are."""
     if "%" in pattern:
         return pattern
-    if pattern.islower():
-        pattern = re.sub(r"(?<![a-ce-xz])m+(?![a-ce-xz])", lambda found: found[0].upper(), pattern)
-    token = "|".join(_TOKENS)
-    run = r"(?<![A-Za-z])[YyMDdE]{1,12}(?![A-Za-z])"
-    directives = re.sub(run, lambda word: re.sub(token, lambda found: _TOKENS[found[0]], word[0]), pattern)
+
+    def translate(word: re.Match[str]) -> str:
+        # A date has no minutes, so `mm` is the month.
+        letters = word[0].removesuffix("T").replace("m", "M")
+        tokens = _TOKEN.findall(letters)
+        if "".join(tokens) != letters or len({token[0] for token in tokens}) < len(tokens):
+            raise StepError(f'a date pattern has no "{word[0]}"; it is made of YYYY, MM, DD, MMMM, dddd and the like')
+        return "".join(_TOKENS[token] for token in tokens) + word[0][len(letters) :]
+
+    directives = _FIELDS.sub(translate, pattern)
     if "%" not in directives:
         raise StepError(f'"{pattern}" is not a date pattern such as "DD/MM/YYYY" or "%d %B %Y"')
     return directives

@@ -146,9 +146,10 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
             if truth(result) == isinstance(node.op, ast.Or):
                 break
             other = self._eval(operand)
-            # `row.stock or "unknown"` fills in a blank; it must not replace a cell that says "0".
+            # `row.stock or "unknown"` fills in a blank; it must not replace a cell that says "0" or "No".
             is_filled = isinstance(node.op, ast.Or) and isinstance(result, str) and result.strip()
-            result = result if is_filled and yes_or_no(other) is None else other
+            is_default = yes_or_no(other) is None or isinstance(operand, ast.Constant)
+            result = result if is_filled and is_default else other
         return result
 
     def _eval_call(self, node: ast.Call) -> Value:

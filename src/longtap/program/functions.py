@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
+from inspect import signature
 from types import MappingProxyType
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -14,7 +15,8 @@ from longtap.core.errors import StepError
 from longtap.core.values import Value
 from longtap.program import dates
 from longtap.program.numeric import Number, as_number, from_decimal, number, to_decimal, whole_number
-from longtap.program.operators import DECIMALS, add_numbers, contains, divide, equal, rank, ranks_alike
+from longtap.program.operators import DECIMALS, add_numbers, contains, divide, equal
+from longtap.program.ordering import rank, ranks_alike
 from longtap.program.values import (
     as_list,
     as_record,
@@ -84,7 +86,8 @@ def _zfill(text: Value, width: Value) -> str:
 
 def _format(value: Value, pattern: Value = "") -> str:
     spec = re.fullmatch(r"(?:.?[<>^])?[+]?\d{0,3},?(?:\.(\d\d?))?([dfs%]?)", _text(pattern))
-    if not spec:
+    # With no letter, Python would cut 1200.5 down to "12".
+    if not spec or (spec[1] and not spec[2]):
         raise StepError(f'{describe(pattern)} is not a format such as ".2f", ",d" or "03d"')
     if spec[2] == "d":
         return format(whole_number(value), spec[0])
@@ -257,8 +260,6 @@ def function_table(today: date) -> dict[str, Function]:
 
 def misuse(name: str, function: Function, count: int, keywords: list[str]) -> str | None:
     """Why `function` cannot be called with `count` arguments and these keywords."""
-    from inspect import signature
-
     try:
         signature(function).bind(*range(count), **dict.fromkeys(keywords))
     except TypeError as error:

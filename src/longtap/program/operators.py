@@ -2,7 +2,6 @@
 
 import ast
 import operator
-import re
 from collections.abc import Callable
 from decimal import Context, Decimal, localcontext
 from typing import Any
@@ -10,12 +9,11 @@ from typing import Any
 from longtap.core.errors import StepError
 from longtap.core.values import Value
 from longtap.program import limits
-from longtap.program.dates import YEAR_LAST, as_date, read_date
 from longtap.program.numeric import Number, as_number, from_decimal, read_number, to_decimal, whole_number
+from longtap.program.ordering import ranks_alike
 from longtap.program.values import describe, require_room, show, yes_or_no
 
 DECIMALS = Context(prec=2 * limits.NUMBER_DIGITS)
-_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
 
 
 def _arithmetic(operation: Callable[[Decimal, Decimal], Decimal]) -> Callable[[Value, Value], Number]:
@@ -83,40 +81,6 @@ def contains(whole: Value, part: Value) -> bool:
     if isinstance(whole, str) and isinstance(part, str | int | float):
         return show(part) in whole
     raise StepError(f"cannot look for {describe(part)} in {describe(whole)}")
-
-
-def rank(value: Value) -> tuple[str, Any]:
-    """The kind of thing that `value` is, and its place among its kind."""
-    if isinstance(value, list):
-        return "list", [rank(item) for item in value]
-    if (amount := read_number(value)) is not None:
-        return "amount", amount
-    if isinstance(value, dict):
-        raise StepError('records have no order; name a field, as in sorted(rows, key="price")')
-    text = show(value).strip()
-    if YEAR_LAST.fullmatch(text) or read_date(text):
-        return "date", (as_date(text), _seconds(_CLOCK.search(text)))
-    if clock := _CLOCK.fullmatch(text):
-        return "clock", _seconds(clock)
-    # Runs of digits go by size, so that "9 kg" is less than "10 kg".
-    pieces = re.split(r"(\d{1,50}(?:\.\d{1,50})?)", text.casefold())
-    return "text", [Decimal(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
-
-
-def _seconds(clock: re.Match[str] | None) -> int:
-    if clock is None:
-        return 0
-    hour = int(clock[1]) % 12 + 12 * (clock[4].lower() == "p") if clock[4] else int(clock[1])
-    return (hour * 60 + int(clock[2])) * 60 + int(clock[3] or 0)
-
-
-def ranks_alike(values: list[Value]) -> list[Any]:
-    """Keys that put `values` in order. They must be of one kind: a blank is neither more nor less than 5."""
-    ranks = [rank(value) for value in values]
-    for value, (kind, _) in zip(values, ranks, strict=True):
-        if kind != ranks[0][0]:
-            raise StepError(f"cannot tell which is greater, {describe(values[0])} or {describe(value)}")
-    return ranks
 
 
 def _ordering(operation: Callable[[Any, Any], bool]) -> Callable[[Value, Value], bool]:

@@ -55,7 +55,9 @@ async def _choose_native(stage: Stage, option: str, target: Target[str], shown: 
     select, _ = await act_on(stage, target, "choose", shown, Action("choose", text=choices[0]))
 
     def shows_it(page: Screen) -> bool:
-        return all(fold(choices[0]) in fold(now.value or "") for now in page.elements if now.ref == select.ref)
+        # A select that takes several choices lists them with commas.
+        values = (f", {fold(now.value or '')}, " for now in page.elements if now.ref == select.ref)
+        return all(f", {fold(choices[0])}, " in value for value in values)
 
     # A select that acts as a menu goes back to its prompt, but then the page has changed in some other way.
     page = await stage.whole()
