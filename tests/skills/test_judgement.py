@@ -109,3 +109,15 @@ def test_a_value_that_is_only_checked_must_tell_all_rows_apart(shop, stand_in, r
     model = stand_in('do:\nopen "/new"\ntype "{row.id}" into "Name"\ntap "Save"\nexpect new "{row.name}"\ndone')
     run_steps(loop("invite {row.name}, who has {row.id}"), model, data={"rows": rows})
     assert ([each["name"] for each in shop.saved], len(model.requests)) == ([row["id"] for row in rows], calls)
+
+
+@pytest.mark.parametrize("cities", [["Rome", "Oslo", "Lima", "Bern", "Kyiv"], ["1", "2", "3", "4", "5"]])
+def test_a_default_that_was_right_once_is_not_sent_for_other_rows(shop, stand_in, run_steps, cities):
+    rows = [{"id": f"id-{n}", "city": city} for n, city in enumerate(cities)]
+    fields = f"<label>Name <input name=name></label><label>City <input name=city value={cities[0]}></label>"
+    shop.pages["/new"] = f"<form method=post action=/save>{fields}<button>Save</button></form>"
+    shop.pages["/"] = lambda _: "".join(f"Booked {each['city']}" for each in shop.saved[-1:])
+    book = 'do:\nopen "/new"\ntype "{row.id}" into "Name"\nCITYtap "Save"\nexpect new "{row.city}"\ndone'
+    model = stand_in(book.replace("CITY", ""), book.replace("CITY", 'type "{row.city}" into "City"\n'))
+    run_steps(loop("book {row.id} for {row.city}"), model, data={"rows": rows})
+    assert [each["city"] for each in shop.saved] == cities

@@ -128,3 +128,13 @@ def test_a_secret_is_replayed_by_name_and_never_stored(shop, stand_in, run_steps
     run_steps(program, model, variables={"names": ["Ann", "Bea"]}, secrets={"PIN": "Zx81-qq"})
     assert (len(model.requests), [record["city"] for record in shop.saved]) == (1, ["Zx81-qq"] * 2)
     assert not any(b"zx81" in file.read_bytes().lower() for file in (home / "memory").iterdir() if file.is_file())
+
+
+def test_a_replayed_form_is_not_sent_again_when_its_check_fails(shop, stand_in, run_steps):
+    shop.pages["/"] = lambda _: "".join(f"<p>{each['name']}" for each in shop.saved[:1])
+    add = 'do:\nopen "/new"\ntype "{row.name}" into "Name"\ntap "Save"\nexpect new "{row.name}"\ndone'
+    model = stand_in(add, add, 'give up "refused"')
+    result = run_steps(
+        "for each row in rows:\n    add {row.name}", model, data={"rows": [{"name": "Ada"}, {"name": "Bob"}]}
+    )
+    assert (result.status, [each["name"] for each in shop.saved]) == ("failed", ["Ada", "Bob"])

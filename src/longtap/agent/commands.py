@@ -11,7 +11,7 @@ from longtap.core.errors import PauseError, StepError
 from longtap.core.screen import Screen
 from longtap.core.values import Value
 from longtap.journal.events import LookedBack
-from longtap.program.syntax import Open
+from longtap.program.syntax import Expect, Open, Step
 
 CHECKS: frozenset[Verb] = frozenset({"expect", "expect new", "expect no", "wait for"})
 READS: frozenset[Verb] = frozenset({"read", "read screen", "read list", "read table"})
@@ -21,6 +21,11 @@ SELF_CHECKING: frozenset[Verb] = frozenset({"type", "choose", "check", "uncheck"
 MOVES: frozenset[Verb] = frozenset({"open", "back", "home", "switch to tab"})
 PASSIVE = CHECKS | READS | RECALLS | LOOKS_AROUND | {"ask"}
 _MAY_SEND: frozenset[Verb] = frozenset({"tap", "double tap", "long press", "press"})
+
+
+def is_check(step: Step) -> bool:
+    statement = step.statement
+    return isinstance(statement, Expect) or (isinstance(statement, Command) and statement.verb in CHECKS)
 
 
 async def carry_out(session: Session, command: Command[str], shown: Screen | None = None) -> Value:

@@ -13,7 +13,7 @@ from longtap.core.layout import layout_of
 from longtap.core.matching import find
 from longtap.core.model import Reply, Request
 from longtap.core.screen import Point, Screen
-from longtap.core.values import Value
+from longtap.core.values import Value, texts_in
 from longtap.core.wording import name_label
 from longtap.models.gui_forms import GuiForm, pointing_question
 
@@ -50,7 +50,8 @@ class Grounder:
             return False
         await stage.current()
         # A row of data may read like a description, but it is a name.
-        return not find(await stage.whole(), target) and not _holds(self._variables(), target.label.text)
+        data = map(str.strip, texts_in(self._variables()))
+        return not find(await stage.whole(), target) and target.label.text.strip() not in data
 
     async def _place(self, screen: Screen, target: Target[str]) -> Point | str:
         """A point, or the reason that there is none."""
@@ -70,9 +71,3 @@ class Grounder:
             return f"The grounder pointed off the screen. Is its form really {self._form.name}?"
         reason = doubt(screen, target, point)
         return f"The grounder pointed at ({point.x}, {point.y}), but {reason}." if reason else point
-
-
-def _holds(value: Value, text: str) -> bool:
-    if isinstance(value, dict | list):
-        return any(_holds(part, text) for part in (value.values() if isinstance(value, dict) else value))
-    return isinstance(value, str) and value.strip() == text.strip()

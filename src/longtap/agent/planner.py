@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from longtap.agent import prompts
 from longtap.agent.briefing.views import column_notes, shape
-from longtap.agent.commands import CHECKS, MOVES, PASSIVE
+from longtap.agent.commands import MOVES, PASSIVE, is_check
 from longtap.agent.experience.advice import Adviser
 from longtap.agent.reply import UnreadableReplyError, answer_text, fenced
 from longtap.agent.safety.guards import secret_misuse
@@ -22,7 +22,7 @@ from longtap.core.secrets import Secrets
 from longtap.core.values import Value
 from longtap.program import FUNCTION_SIGNATURES, ProgramError, check, parse
 from longtap.program.functions import NO_FUNCTIONS, Function, Functions
-from longtap.program.syntax import Expect, Expr, Fail, Open, Program, Step
+from longtap.program.syntax import Expr, Fail, Open, Program, Step
 
 MOST_TRIES = 4
 SCREEN_BUDGET = 3000
@@ -126,7 +126,7 @@ def unchecked(program: Program) -> str:
     """Names a change that nothing checks or reads afterwards."""
     last_change = None
     for step in program.walk():
-        if _is_check(step) or step.keep or _is_held_instruction(step):
+        if _can_fail_run(step) or step.keep or _is_held_instruction(step):
             last_change = None
         elif isinstance(step.statement, Open) or (
             isinstance(step.statement, Command) and step.statement.verb not in PASSIVE | MOVES
@@ -139,14 +139,13 @@ def unchecked(program: Program) -> str:
 
 def dropped_checks(old: Program, new: Program) -> str:
     def checks(program: Program) -> Counter[str]:
-        return Counter(step.source for step in program.walk() if _is_check(step))
+        return Counter(step.source for step in program.walk() if _can_fail_run(step))
 
     return "\n".join(f"The check `{source}` must stay." for source in checks(old) - checks(new))
 
 
-def _is_check(step: Step) -> bool:
-    statement = step.statement
-    return isinstance(statement, Expect | Fail) or (isinstance(statement, Command) and statement.verb in CHECKS)
+def _can_fail_run(step: Step) -> bool:
+    return is_check(step) or isinstance(step.statement, Fail)
 
 
 def _is_held_instruction(step: Step) -> bool:

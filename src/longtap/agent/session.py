@@ -142,7 +142,7 @@ class Session:
 
     def intend(self, action: Action) -> None:
         self.permissions.check_secrets(action, self.stage.screen)
-        self.resending.require_evidence(action)
+        self.resending.require_evidence(action, self.stage.screen)
         self.budget.before_action()
         self.journal.add(Intended(action))
         self.journal.commit()

@@ -38,14 +38,14 @@ async def perform_step(session: Session, step: Step) -> Outcome:
         await close_pop_up(session, step, command)
     if await has_learned_mend(session, step, command):
         return await _pursue(session, Goal("mend", step, write_command(command), "Its target is not on the page."))
-    with session.resending.barred() if command.verb in CHECKS else nullcontext():
-        try:
-            return Outcome("exact", await carry_out(session, command))
-        except SentError:
-            # A model would mend it by sending it again.
-            raise
-        except StepError as error:
-            check = await _check_again(session, command) if command.verb in CHECKS else None
+    try:
+        return Outcome("exact", await carry_out(session, command))
+    except SentError:
+        # A model would mend it by sending it again.
+        raise
+    except StepError as error:
+        check = await _check_again(session, command) if command.verb in CHECKS else None
+        with session.resending.barred() if check else nullcontext():
             return await _mend(session, Goal("mend", step, write_command(command), str(error), check), error)
 
 
@@ -76,7 +76,8 @@ async def _pursue(session: Session, goal: Goal, replay: bool = True) -> Outcome:
             return Outcome("skill", answer if goal.kind == "judge" else lines.result())
         if session.model is None:
             raise StepError(f"{attempt.why_not if attempt else ''} It needs a model.".strip())
-        ending = await TurnLoop(lines, attempt.trace.run if attempt else lines.run).run()
+        with session.resending.barred() if attempt and attempt.only_checks_failed else nullcontext():
+            ending = await TurnLoop(lines, attempt.trace.run if attempt else lines.run).run()
         if attempt:
             await attempt.learn(ending)
         match ending:

@@ -27,7 +27,8 @@ class Visit(Struct):
 class ExecutionTree:
     def __init__(self) -> None:
         self.current: Visit | None = None
-        self._active_path: list[Visit] = []
+        self.active_path: list[Visit] = []
+        """The latest steps on the way from the root to the current one."""
         self._last_runs: dict[tuple[str, str], Visit] = {}
 
     def absorb(self, entry: Entry) -> None:
@@ -41,22 +42,17 @@ class ExecutionTree:
                 self.current.not_learned = why
             case StepEnded() as ended if self.current:
                 self.current.ended = ended
-                self._active_path.append(self.current)
+                self.active_path.append(self.current)
                 if ended.by != "exact" and ended.error is None:
                     self._last_runs[self.current.position.step, self.current.source] = self.current
 
     def _prune(self, here: Position) -> None:
         """Drop finished loop passes, closed branches and earlier tries of this step."""
-        self._active_path = [
+        self.active_path = [
             visit
-            for visit in self._active_path
+            for visit in self.active_path
             if here.path[: len(visit.position.path)] == visit.position.path and visit.position.step != here.step
         ][-MOST_STEPS:]
-
-    @property
-    def active_path(self) -> list[Visit]:
-        """The latest steps on the way from the root to the current one."""
-        return self._active_path
 
     @property
     def last_run(self) -> Visit | None:

@@ -1,7 +1,7 @@
 """What the user gave a run: sites, files, and a place for each secret. No screen and no model can add to it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from longtap.core.errors import StepError
 from longtap.core.screen import Screen
 from longtap.core.secrets import Secrets
 from longtap.core.sites import Sites, refusal, site_named, site_of, sites_in
-from longtap.core.values import Value
+from longtap.core.values import texts_in
 from longtap.core.words import fold
 from longtap.journal.events import Acted, Entry, Given, Intended, Saw
 
@@ -103,7 +103,7 @@ class Permissions:
 
     @cached_property
     def _inputs(self) -> frozenset[str]:
-        return frozenset(_texts_in(self.given.variables))
+        return frozenset(texts_in(self.given.variables))
 
 
 def is_path(allowed: str) -> bool:
@@ -122,11 +122,3 @@ def _place_of(app: str, location: str) -> str:
     """The site, unless the app has a name of its own."""
     site = site_of(location)
     return site if site and site_named(app) == site else app
-
-
-def _texts_in(value: Value) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _texts_in(part)

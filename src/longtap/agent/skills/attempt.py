@@ -24,6 +24,8 @@ class Attempt:
         self.book, self.goal, self.session = book, lines.goal, lines.session
         self.trace, self.givens = Trace(lines), Givens(lines.session, lines.goal.step)
         self.why_not = "What is learned does not settle it."
+        self.only_checks_failed = False
+        """Whether a replay did all of its actions, and then could not show their outcome."""
         # A worded check is learned as the exact checks that showed it to hold. A branch needs both answers.
         self._is_branch = self.goal.kind == "judge" and not isinstance(self.goal.step.statement, Expect)
 
@@ -33,7 +35,7 @@ class Attempt:
             return await learned_answer(self.book, self.givens)
         replay = Replay(self.book, self.givens)
         is_done = await replay.run(self.trace)
-        self.why_not = replay.why_not
+        self.why_not, self.only_checks_failed = replay.why_not, replay.has_only_checks_left
         return is_done or None
 
     async def learn(self, ending: Ending) -> None:

@@ -56,7 +56,8 @@ def pin_unused(way: list[Deed], lines: str, checks: str, explainer: Explainer) -
     givens = explainer.givens
     submitted = _only_submitted(way)
     for name, value in givens.named.items():
-        if not (uses(lines, name) or value in submitted or (uses(checks, name) and _names_item(name, givens))):
+        is_only_outcome = uses(checks, name) and _names_item(name, givens) and not _came_first(value, way, givens)
+        if not (uses(lines, name) or value in submitted or is_only_outcome):
             explainer.pin(name)
     if not givens.is_open:
         return
@@ -74,13 +75,24 @@ def pin_unused(way: list[Deed], lines: str, checks: str, explainer: Explainer) -
 
 
 def _names_item(expression: str, givens: Givens) -> bool:
-    """Whether it is a column in which no two rows agree. That says which item this is, and not what kind."""
+    """Whether it is a column of words in which no two rows agree. That says which item this is, not what kind."""
     record, _, column = expression.partition(".")
     variables = givens.session.scope.visible()
     for rows in variables.values():
         if isinstance(rows, list) and len(rows) >= _FEWEST_ROWS and variables.get(record) in rows:
             cells = [dict(scalars({record: row})).get(f"{record}.{column}") for row in rows[:_MOST_ROWS]]
-            return all(cells) and len(set(cells)) == len(cells)
+            return all(any(map(str.isalpha, cell or "")) for cell in cells) and len(set(cells)) == len(cells)
+    return False
+
+
+def _came_first(value: str, way: list[Deed], givens: Givens) -> bool:
+    """Whether the app showed it before it was told of the item: as a form's default, or as the record in turn."""
+    for deed in filter(is_action, way):
+        assert deed.command is not None
+        if deed.verb != "open" and any(says(f"{e.label} {e.value or ''}", value) for e in deed.page.elements):
+            return True
+        if any(says(write_command(deed.command), each) for each in givens.named.values()):
+            break
     return False
 
 

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from longtap.agent.briefing.difference import looks_of
-from longtap.agent.commands import CHECKS, LOOKS_AROUND, MOVES, PASSIVE, READS, SELF_CHECKING
+from longtap.agent.commands import LOOKS_AROUND, MOVES, PASSIVE, READS, SELF_CHECKING, is_check
 from longtap.agent.safety.guards import expressions
 from longtap.agent.skills.givens import Givens, UnlearnableError, uses
 from longtap.agent.skills.pages import dialog_text
@@ -12,15 +12,11 @@ from longtap.agent.skills.vocabulary import DISMISSIVE, says
 from longtap.core.layout import layout_of
 from longtap.core.screen import Screen
 from longtap.core.words import bare
-from longtap.program.syntax import Assign, Expect
+from longtap.program.syntax import Assign
 
 
 def is_action(deed: Deed) -> bool:
     return deed.verb is not None and deed.verb not in PASSIVE
-
-
-def is_check(deed: Deed) -> bool:
-    return deed.verb in CHECKS or isinstance(deed.step.statement, Expect)
 
 
 def split_pop_ups(deeds: list[Deed], givens: Givens) -> tuple[list[Deed], list[Deed]]:
@@ -96,7 +92,9 @@ def _is_typed_over(old: Deed, new: Deed, way: list[Deed]) -> bool:
     if old.verb != "type" or new.verb != "type" or not (old.element and new.element):
         return False
     between = way[next(index for index, deed in enumerate(way) if deed is old) + 1 :]
-    return old.element.ref == new.element.ref and all(deed.verb in SELF_CHECKING or is_check(deed) for deed in between)
+    return old.element.ref == new.element.ref and all(
+        deed.verb in SELF_CHECKING or is_check(deed.step) for deed in between
+    )
 
 
 def _start_of_circle(way: list[Deed]) -> int | None:

@@ -5,11 +5,11 @@ from itertools import product
 from msgspec.structs import replace
 
 from longtap.agent.briefing.recall import RECALLS
-from longtap.agent.commands import MOVES, READS, SELF_CHECKING
+from longtap.agent.commands import MOVES, READS, SELF_CHECKING, is_check
 from longtap.agent.safety.guards import expressions
 from longtap.agent.skills.aiming import Aim, aim, is_ordinal_given, label_readings, refuse_decision
 from longtap.agent.skills.circumstances import landmarks, pin_unused, row_guards
-from longtap.agent.skills.detours import answers_dialog, direct_way, is_action, is_check
+from longtap.agent.skills.detours import answers_dialog, direct_way, is_action
 from longtap.agent.skills.explaining import Explainer, has_value
 from longtap.agent.skills.givens import Givens, UnlearnableError, digest, key_of
 from longtap.agent.skills.outcome import check_readings, proof_of
@@ -48,7 +48,7 @@ def distil(deeds: list[Deed], givens: Givens, end: Screen) -> Skill:
 
 
 def _stands_for(line: Command[Text], way: list[Deed]) -> bool:
-    verbs = [deed.verb for deed in way if not is_check(deed)]
+    verbs = [deed.verb for deed in way if not is_check(deed.step)]
     return verbs[-1:] == [line.verb] and len(verbs) <= MOST_MEND_LINES and not MOVES.intersection(verbs)
 
 
@@ -83,7 +83,7 @@ class _Lesson:
         is_proved = False
         for deed in self.way:
             self.explainer.scratch = deed.scratch
-            if is_check(deed):
+            if is_check(deed.step):
                 is_proved = self._check(deed, action) or is_proved
                 continue
             if is_action(deed):

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct, structs
 
-from longtap.agent.commands import CHECKS
+from longtap.agent.commands import CHECKS, is_check
 from longtap.agent.skills.book import Book
 from longtap.agent.skills.givens import Givens, digest, key_of, value_of
 from longtap.agent.skills.outcome import is_true
@@ -55,6 +55,10 @@ class Replay:
     def _applies(self, skill: Skill) -> bool:
         is_same_task = skill.task in ("", digest(self.session.task))
         return is_same_task and all(value_of(self.session, name) == value for name, value in skill.pins.items())
+
+    @property
+    def has_only_checks_left(self) -> bool:
+        return bool(self.done) and all(is_check(parse_move(move.readings[0])) for move in self.places[0].moves)
 
     async def is_ready(self) -> bool:
         """Whether a variant could begin at once."""
