@@ -40,6 +40,14 @@ async def test_the_screen_shows_that_a_save_arrived(crash, jobs, shop):
     assert {item.outcome for item in result.items} == {"done"}
 
 
+@pytest.mark.parametrize(("city", "status"), [("Porto", "done"), ("Town 001", "failed")])
+async def test_after_a_resume_only_what_was_absent_is_new(crash, jobs, shop, city, status):
+    shop.saved += people(1)
+    program = f'open "/new"\ntype "Ana" into "Name"\ntype "{city}" into "City"\ntap "Save"\nexpect new "{city}"'
+    await crash(program, StepBegan, 1, lambda event: event.source.startswith("expect"))
+    assert (await jobs.resume()).status == status
+
+
 @pytest.mark.parametrize("case", ["lost", "was there before"])
 async def test_the_screen_does_not_settle_what_it_cannot_show(crash, jobs, shop, case):
     await crash(ADD_CUSTOMERS, Acted, 8, data={"people": people(2) if case == "lost" else people(1) * 2})

@@ -7,7 +7,7 @@ from longtap.agent.exact.locating import ambiguity
 from longtap.agent.exact.searching import scan, seek
 from longtap.agent.exact.stage import Stage
 from longtap.core.anchors import find_anchors
-from longtap.core.command import Label, StateTest
+from longtap.core.command import Command, Label, StateTest
 from longtap.core.errors import StepError
 from longtap.core.layout import layout_of
 from longtap.core.matching import find_indexes
@@ -28,6 +28,10 @@ async def expect(stage: Stage, text: str, near: Label[str] | None, patience: flo
 
 
 async def expect_new(stage: Stage, text: str, near: Label[str] | None) -> None:
+    if not stage.before and stage.awaited != Command("expect new", text, near=near):
+        raise StepError(
+            f"Cannot tell whether {_name(text, near)} is new: nothing has been done since the run began or resumed."
+        )
     # What was typed is data: seeing it again after a reload does not show that it was stored again.
     is_data = any(fold(typed) and (Phrase(typed).starts([text]) or fold(text) in fold(typed)) for typed in stage.typed)
     notices = () if is_data else tuple(stage.notices)

@@ -6,6 +6,7 @@ from collections import deque
 from typing import Protocol
 
 from longtap.core.action import Action, Effect
+from longtap.core.command import Command
 from longtap.core.device import Device
 from longtap.core.errors import SentError, StepError
 from longtap.core.layout import layout_of
@@ -38,6 +39,8 @@ class Stage:
         """Seconds to wait for something that is not there yet."""
         self.before: tuple[Screen, ...] = ()
         """The whole page before the last action. If that was only a dialog, the page behind it too."""
+        self.awaited: Command[str] | None = None
+        """After a resume there is no `before`. This check's text is known to have been absent then."""
         self.last: tuple[Action, Effect] | None = None
         """The last action that was not incidental."""
         self.typed: deque[str] = deque(maxlen=_REMEMBERED)

@@ -53,6 +53,8 @@ class Restart:
         """The program, or nothing if the run stopped before it had one."""
         self.failed: dict[str, Attempt] = {}
         """The items that --keep-going set aside, by their keys."""
+        self.absent: Absent | None = None
+        """What was not on the screen before the last action, even if that action's item is done."""
         self._footing = Footing()
         self._changes: list[Change] = []
         self._cursor: Cursor | None = None
@@ -76,6 +78,7 @@ class Restart:
             self._meant_location = event.location
         elif isinstance(event, Intended):
             self._meant_location = ""
+            self.absent = self.absent if self.absent and self.absent.step == entry.position.step else None
         self._footing.absorb(entry)
         match event:
             case Given():
@@ -104,7 +107,7 @@ class Restart:
                     self.failed[item.key] = Attempt(item, self.attempt.start, sent)
                 self._pass_boundary(None, stored or (set_aside and bool(sent)))
             case Absent():
-                self.attempt.absent = event
+                self.absent = self.attempt.absent = event
 
     def _stop(self) -> None:
         """A process ended here."""

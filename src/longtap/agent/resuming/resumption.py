@@ -29,6 +29,7 @@ class GoingOn:
         self._mark = self._attempt.start if verdict == "skip" else restart.mark
         in_doubt = bool(self._attempt.sent) and verdict is None
         self._way = find_way_on(restart, self.program, today) if in_doubt else None
+        self._awaited = restart.absent.check if restart.absent else None
         self.location = (self._way or self._mark).place.location
         self.question = self._question() if in_doubt and not self._way else ""
         """What a person must settle before the device is worth opening."""
@@ -38,6 +39,7 @@ class GoingOn:
         if self._way and not await self._way.is_open(session):
             raise PauseError(self._question())
         point = self._way or self._mark
+        session.stage.awaited = self._awaited
         session.load(self.program, point.variables, point.cursor)
         if self._verdict == "skip" and self._attempt.item:
             session.interpreter.skip_item()
