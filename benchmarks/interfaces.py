@@ -28,7 +28,7 @@ ROW = '<node class="android.widget.TextView" package="a.b" text="{1}" clickable=
 
 
 def write_inputs(folder, size):
-    write_table(folder / "rows.csv", stock_job.articles(size))
+    write_table(folder / "rows.csv", stock_job.to_count(size))
     write_records(folder / "many.xlsx", stock_job.articles(500 * size))
     rows = "".join(ROW.format(top, each["remark"]) for top, each in enumerate(stock_job.articles(10 * size), 1))
     frame = f'<node class="android.widget.ListView" package="a.b" bounds="[0,0][900,{100 * size + 10}]">{rows}</node>'
@@ -82,7 +82,7 @@ def sample(interface, size):
             seconds = through_commands(folder, site.url, size)
         else:
             seconds = run_process(sys.executable, CALLERS, interface, folder, site.url, LONGTAP_HOME=scratch).result
-        if site.saved != stock_job.articles(size):
+        if site.saved != stock_job.to_count(size):
             raise SystemExit(f"Through {interface}, the site stored {site.saved}")
     progress(f"{interface}, size {size}: " + ", ".join(f"{name} {each:.2f}" for name, each in seconds.items()))
     return seconds

@@ -30,6 +30,11 @@ def articles(count):
     ]
 
 
+def to_count(count):
+    """From all over the list, so that a small job scrolls as often as a large one."""
+    return Random(0).sample(articles(LISTED), count)
+
+
 def reply(request):
     """The scripted stand-in."""
     if is_reflection(request):
