@@ -54,7 +54,7 @@ def _add(screen, turns):
         return ['open "Contacts"']
     if _is_unconfirmed(turns, 'tap "(Save|Done)"'):
         return ['expect "{person.name}" is shown', "done"]
-    return [f'tap "{add}"']
+    return [*(['expect no "{person.name}"'] if "shown => FAILED" in turns else []), f'tap "{add}"']
 
 
 def _delete(screen, turns, step):
@@ -67,4 +67,4 @@ def _delete(screen, turns, step):
         return ['open "Contacts"']
     if _is_unconfirmed(turns, 'tap button "(Delete|Remove)"'):
         return ['expect "{name}" is not shown', "done"]
-    return ['tap "{name}"']
+    return [*(['expect "{name}"'] if "shown => FAILED" in turns else []), 'tap "{name}"']
