@@ -121,3 +121,14 @@ def test_a_default_that_was_right_once_is_not_sent_for_other_rows(shop, stand_in
     model = stand_in(book.replace("CITY", ""), book.replace("CITY", 'type "{row.city}" into "City"\n'))
     run_steps(loop("book {row.id} for {row.city}"), model, data={"rows": rows})
     assert [each["city"] for each in shop.saved] == cities
+
+
+def test_an_amount_that_the_row_shows_with_its_currency_guards_the_replay(shop, stand_in, run_steps):
+    prices = {"Taxi": "12.50", "Hotel": "80.00", "Lunch": "9.10"}
+    button = "<form method=post action=/save><button name=name value={}>Pay</button></form>"
+    rows = "".join(f"<tr><td>{name}<td>${price}<td>{button.format(name)}" for name, price in prices.items())
+    shop.pages["/"] = lambda _: f"<p>{'Paid ' + shop.saved[-1]['name'] if shop.saved else ''}</p><table>{rows}</table>"
+    model = stand_in('do:\ntap "Pay" near "{row.name}"\nexpect new "Paid {row.name}"\ndone', 'give up "other amount"')
+    bills = [{"name": name, "amount": price} for name, price in (prices | {"Lunch": "91.00"}).items()]
+    result = run_steps(loop("pay {row.name} of {row.amount}"), model, data={"rows": bills})
+    assert ([each["name"] for each in shop.saved], result.status) == (["Taxi", "Hotel"], "failed")

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 import longtap
 from tests.skills.support import current
 from tests.support.shop import PRICES, section
@@ -58,3 +60,13 @@ def test_the_one_text_of_a_page_is_read_only_while_it_is_the_only_one(shop, stan
     program = 'for each name in names:\n    open "/note/{name}"\n    copy the body -> words\n    append {words} to seen'
     result = run_steps(program, model, variables={"names": list(bodies)})
     assert (result.variables["seen"], len(model.requests)) == (["Buy milk", "Call home"], 2)
+
+
+@pytest.mark.parametrize(("layout", "calls"), [("<p>{}</p>", 1), ("<table><tr><td>{}<td>1 May</table>", 3)])
+def test_the_latest_message_is_the_last_of_a_thread_but_not_of_a_table(shop, stand_in, run_steps, layout, calls):
+    for number in (1, 2, 3):
+        shop.pages[f"/{number}"] = "".join(layout.format(f"Send me {number}-{n}.md") for n in range(number + 1))
+    model = stand_in('do:\nread last text containing "Send me" -> asked\nset file to {last(split(asked))}\ndone')
+    steps = ['open "/{n}"', "read the file name in the latest message -> file", "append {file} to files"]
+    result = run_steps("\n    ".join(["for each n in {[1, 2, 3]}:", *steps]), model)
+    assert (result.variables["files"], len(model.requests)) == (["1-1.md", "2-2.md", "3-3.md"], calls)

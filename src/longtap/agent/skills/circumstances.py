@@ -1,5 +1,7 @@
 """What a model's actions may have rested on without using it: the place it began in, and values that it passed over."""
 
+import re
+
 from longtap.agent.commands import SELF_CHECKING
 from longtap.agent.safety.guards import expressions
 from longtap.agent.skills.aiming import texts_in_row
@@ -18,6 +20,7 @@ from longtap.core.words import bare
 from longtap.program import write_command
 from longtap.program.syntax import Expr, Text
 
+_CURRENCY = re.compile("[$€£¥₹]")
 _FEWEST_ROWS, _MOST_ROWS = 5, 50
 
 
@@ -41,7 +44,8 @@ def row_guards(deed: Deed, target: Target[Text], way: list[Deed], givens: Givens
     anchor = next((label for label in (target.near, target.label) if label and has_value([label.text])), None)
     if index is None or anchor is None:
         return []
-    in_row = {bare(text) for text in texts_in_row(layout_of(deed.page), index)}
+    texts = texts_in_row(layout_of(deed.page), index)
+    in_row = {bare(form) for text in texts for form in (text, _CURRENCY.sub("", text))}
     inputs = {bare(each.command.text or "") for each in way if each.command and each.verb in SELF_CHECKING}
     aimed_with = {expr.source.strip() for expr in expressions(target)}
     return [

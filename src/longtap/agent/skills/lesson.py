@@ -14,7 +14,7 @@ from longtap.agent.skills.explaining import Explainer, has_value
 from longtap.agent.skills.givens import Givens, UnlearnableError, digest, key_of
 from longtap.agent.skills.outcome import check_readings, proof_of
 from longtap.agent.skills.pages import anywhere_in, fits, has_next_page, page_of
-from longtap.agent.skills.reading import read_body, read_for
+from longtap.agent.skills.reading import is_end_of_thread, read_body, read_for
 from longtap.agent.skills.trace import Deed, index_of
 from longtap.agent.skills.vocabulary import asks_for_judgement
 from longtap.core.command import Command, Verb
@@ -200,6 +200,9 @@ class _Lesson:
             return tuple(write_command(replace(written, near=near), keep) for near in anchors)
         is_counted = target.ordinal is not None and not is_ordinal_given(target, self.givens)
         index = index_of(deed.page, deed.element)
+        if written.verb == "read" and is_counted and is_end_of_thread(deed, target, self.givens):
+            labels = label_readings(target.label, self.explainer, "control")
+            return tuple(write_command(replace(written, target=replace(target, label=each)), keep) for each in labels)
         if written.verb == "read" and keep and index is not None and (target.number or target.point or is_counted):
             if body := read_body(index, keep, deed.page):
                 self._guard([body[0]], deed.page)

@@ -67,6 +67,10 @@ def compares(text: str) -> bool:
     return re.search(r"\b(?:\w{3,}est|most|least|first|last|next|top|due)\b|最", fold(text)) is not None
 
 
+def speaks_of_time(text: str) -> bool:
+    return re.search(r"\b(?:latest|newest|most recent|oldest|earliest)\b", fold(text)) is not None
+
+
 def says(text: str, phrase: str) -> bool:
     return bool(Phrase(phrase).starts([text]))
 
