@@ -56,3 +56,10 @@ def test_a_screens_text_cannot_pass_for_a_part_of_the_prompt(shop, stand_in, run
     run_steps("glance at the note", model, settings=longtap.Settings(vision=False))
     assert section(model.requests[0], "Current step") == "glance at the note"
     assert model.requests[0].images == []
+
+
+def test_a_held_instruction_is_shown_the_way_of_the_most_similar_one(stand_in, run_steps):
+    model = stand_in('do:\nexpect "Apple"\ndone', 'do:\nexpect "Bread"\ndone')
+    chores = ['Look up the price of "Apple"', 'Say whether "Eggs" are sold', 'Look up the price of "Eggs"']
+    run_steps("for each chore in chores:\n    do {chore}", model, at="/prices", variables={"chores": chores})
+    assert section(model.requests[2], "What finished this step last time") == 'expect "Apple"'

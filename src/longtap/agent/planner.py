@@ -22,7 +22,7 @@ from longtap.core.secrets import Secrets
 from longtap.core.values import Value
 from longtap.program import FUNCTION_SIGNATURES, ProgramError, check, parse
 from longtap.program.functions import NO_FUNCTIONS, Function, Functions
-from longtap.program.syntax import Expr, Fail, Open, Program, Step
+from longtap.program.syntax import Fail, Open, Program, Step, is_held_instruction
 
 MOST_TRIES = 4
 SCREEN_BUDGET = 3000
@@ -126,7 +126,7 @@ def unchecked(program: Program) -> str:
     """Names a change that nothing checks or reads afterwards."""
     last_change = None
     for step in program.walk():
-        if _can_fail_run(step) or step.keep or _is_held_instruction(step):
+        if _can_fail_run(step) or step.keep or is_held_instruction(step):
             last_change = None
         elif isinstance(step.statement, Open) or (
             isinstance(step.statement, Command) and step.statement.verb not in PASSIVE | MOVES
@@ -146,8 +146,3 @@ def dropped_checks(old: Program, new: Program) -> str:
 
 def _can_fail_run(step: Step) -> bool:
     return is_check(step) or isinstance(step.statement, Fail)
-
-
-def _is_held_instruction(step: Step) -> bool:
-    """What `do {item}` will do is not known in advance, so only the turn that does it can check it."""
-    return isinstance(step.statement, Open) and [type(part) for part in step.statement.words.parts] == [Expr]

@@ -137,3 +137,8 @@ class Program(Struct, frozen=True):
     def walk(self) -> Iterator[Step]:
         for step in self.steps:
             yield from step.walk()
+
+
+def is_held_instruction(step: Step) -> bool:
+    """Whether it is `do {item}`, of which nothing is known in advance."""
+    return isinstance(step.statement, Open) and [type(part) for part in step.statement.words.parts] == [Expr]

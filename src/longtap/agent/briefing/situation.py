@@ -1,9 +1,12 @@
 """Gathers, from a live run, what its next turn could be shown."""
 
+import re
+
 from longtap.agent.briefing.context import Situation
 from longtap.agent.briefing.views import marked_program, variable_lines
 from longtap.agent.goal import Goal
 from longtap.agent.session import Session
+from longtap.program.syntax import is_held_instruction
 
 # In tokens.
 PROGRAM_BUDGET = 600
@@ -13,6 +16,8 @@ VARIABLES_BUDGET = 1200
 async def situation_of(session: Session, goal: Goal) -> Situation:
     tree, item = session.tree, session.interpreter.item
     assert tree.current is not None
+    if is_held_instruction(goal.step):
+        tree.current.instruction = re.sub(r'"[^"]*"', "", goal.words)
     program, step, task = session.secrets.hide((session.program, goal.step, session.task))
     wanted = " ".join([step.source, (item and item.variable) or "", *session.scratch])
     return Situation(

@@ -1,13 +1,15 @@
 """AgentProg's execution tree, as a view of the journal that keeps only what a prompt can use."""
 
-from collections import deque
+from collections import defaultdict, deque
 
 from msgspec import Struct, field
+from rapidfuzz import fuzz
 
 from longtap.journal.events import Entry, Line, NotLearned, Position, StepBegan, StepEnded, Turned
 
 MOST_STEPS = 12
 MOST_TURNS = 40
+MOST_RUNS = 12
 
 
 class Visit(Struct):
@@ -18,6 +20,8 @@ class Visit(Struct):
     turns: deque[Turned] = field(default_factory=lambda: deque(maxlen=MOST_TURNS))
     ended: StepEnded | None = None
     not_learned: str = ""
+    instruction: str = ""
+    """What a `do {item}` stood for."""
 
     @property
     def worked(self) -> list[Line]:
@@ -29,7 +33,7 @@ class ExecutionTree:
         self.current: Visit | None = None
         self.active_path: list[Visit] = []
         """The latest steps on the way from the root to the current one."""
-        self._last_runs: dict[tuple[str, str], Visit] = {}
+        self._last_runs: defaultdict[tuple[str, str], deque[Visit]] = defaultdict(lambda: deque(maxlen=MOST_RUNS))
 
     def absorb(self, entry: Entry) -> None:
         match entry.event:
@@ -44,7 +48,7 @@ class ExecutionTree:
                 self.current.ended = ended
                 self.active_path.append(self.current)
                 if ended.by != "exact" and ended.error is None:
-                    self._last_runs[self.current.position.step, self.current.source] = self.current
+                    self._last_runs[self.current.position.step, self.current.source].append(self.current)
 
     def _prune(self, here: Position) -> None:
         """Drop finished loop passes, closed branches and earlier tries of this step."""
@@ -56,5 +60,11 @@ class ExecutionTree:
 
     @property
     def last_run(self) -> Visit | None:
-        """The latest time that a model finished the current step. A replan can give its id to another line."""
-        return self._last_runs.get((self.current.position.step, self.current.source)) if self.current else None
+        """The latest time that a model finished the current step, or the one with the most similar instruction.
+
+        A replan can give a step's id to another line.
+        """
+        if (now := self.current) is None:
+            return None
+        runs = reversed(self._last_runs[now.position.step, now.source])
+        return max(runs, key=lambda run: fuzz.ratio(run.instruction, now.instruction), default=None)
