@@ -59,7 +59,7 @@ def _before_any_command(
 
 def main() -> None:
     # A screen or a table is many small objects in no cycle, and by default they are searched for one again and again.
-    gc.set_threshold(50_000, 2, 2)
+    gc.set_threshold(10_000, 4, 4)
     # A screen's text is in any script, and a pipe on Windows would take only the local one.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

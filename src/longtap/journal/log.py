@@ -115,6 +115,8 @@ class JournalWriter(Journal):
             # SQLite gives its side files the mode of the main one.
             (folder / JOURNAL_FILE).touch(mode=0o600)
             super().__init__(folder)
+            # Only the newest pages are written again. The figure is in KiB.
+            self._db.execute("PRAGMA cache_size = -256")
             (folder / "files").mkdir(mode=0o700, exist_ok=True)
             self._held = held.pop_all()
         self.secrets = secrets
