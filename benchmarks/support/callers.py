@@ -46,13 +46,14 @@ async def through_mcp(folder, url):
             sys.exit(answer.content[0].text)
         return answer.content[0].text
 
-    arguments = ["-m", "longtap", "mcp", "--web", f"{url}/all", "--files", str(folder)]
+    arguments = ["-m", "longtap", "mcp", "--web", url, "--files", str(folder)]
     async with Client(StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))) as client:
-        await call("look")
         program, table = (folder / "exact.steps").read_text(), str(folder / "rows.csv")
         await call("run", program=program, data={"rows": table}, wait=3600)
         status = json.loads(await call("resume", answer="yes"))["status"]
         await call("recall", words="Counted A-00007")
+        await client.call_tool("run", {"program": 'open "/all"'})
+        await call("look")
     return status
 
 
