@@ -16,6 +16,8 @@ SELECTED = ".row[aria-selected] .title"
 
 
 async def text(page, selector):
+    # A row that has just come into view has no rendered text until the page is next drawn.
+    await page.evaluate("new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
     return " ".join(" ".join(await page.locator(selector).all_inner_texts()).split())
 
 
