@@ -14,11 +14,10 @@ from longtap.core.matching import find
 from longtap.core.pointing import follow
 from longtap.core.readback import is_kept
 from longtap.core.roles import Purpose
-from longtap.core.screen import Element, Point, Screen
+from longtap.core.screen import Element, Screen
 from longtap.core.wording import name_element, name_target, quote
 
 _TRIES = 3
-_OVERSHOOT = 2
 
 
 async def act_on(
@@ -57,13 +56,8 @@ async def drag(stage: Stage, source: Target[str], destination: Target[str], show
     end = await locate(stage, destination, "point", shown)
     if end.place != "visible" or await stage.whole() is not page:
         raise StepError(f"{name_target(source)} and {name_target(destination)} do not fit on the screen together.")
-    place = destination.point or _just_past(end.box.center, element.box.center)
+    place = destination.point or end.box.center
     await stage.act(Action("drag", element if element.ref else None, source.point, destination=place))
-
-
-def _just_past(middle: Point, start: Point) -> Point:
-    """A sortable list makes room only once the pointer has crossed the middle of a row."""
-    return Point(*(end + max(-_OVERSHOOT, min(_OVERSHOOT, end - at)) for end, at in zip(middle, start, strict=True)))
 
 
 async def type_text(stage: Stage, text: str, target: Target[str], shown: Screen | None) -> None:
