@@ -3,11 +3,10 @@
 import os
 import subprocess
 import tempfile
-import threading
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.support.shop import FORM, Shop, command
+from tests.support.shop import FORM, command, open_shop
 
 from .contacts_site import write_table
 
@@ -56,11 +55,7 @@ class ShopJob:
 
 @contextmanager
 def shop_job(rows):
-    with Shop() as shop, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with open_shop() as shop, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         shop.pages["/login"] = LOGIN
         shop.pages["/new"] = lambda request: FORM if request.headers["Cookie"] == f"key={PASSWORD}" else "Log in first"
-        threading.Thread(target=shop.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            yield ShopJob(shop, Path(folder), rows)
-        finally:
-            shop.shutdown()
+        yield ShopJob(shop, Path(folder), rows)

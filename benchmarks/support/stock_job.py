@@ -1,10 +1,9 @@
 """A stock list, and a job that counts its articles again. Its pages and data are unlike the contacts job's."""
 
-import threading
 from contextlib import contextmanager
 from random import Random
 
-from tests.support.shop import Shop, section
+from tests.support.shop import open_shop, section
 
 from . import is_reflection
 
@@ -57,12 +56,8 @@ def _form(request):
 @contextmanager
 def stock_site(long_list):
     """`/all` has `long_list` rows."""
-    with Shop() as site:
+    with open_shop() as site:
         listed = _table(LISTED)
         site.pages["/"] = lambda _: "".join(f"<p>Counted {each['code']}</p>" for each in site.saved[-1:]) + listed
         site.pages |= {"/all": _table(long_list), "/count": _form}
-        threading.Thread(target=site.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            yield site
-        finally:
-            site.shutdown()
+        yield site

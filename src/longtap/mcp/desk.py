@@ -158,4 +158,6 @@ def _last_frame(folder: Path) -> Screen | None:
 
 def _given(folder: Path) -> dict[str, Value]:
     with Journal(folder) as journal:
-        return next(without_marks(each.event.variables) for each in journal.entries() if isinstance(each.event, Given))
+        return next(
+            without_marks(each.event.variables) for each in journal.entries(Given) if isinstance(each.event, Given)
+        )

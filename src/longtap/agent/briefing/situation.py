@@ -18,6 +18,7 @@ async def situation_of(session: Session, goal: Goal) -> Situation:
     assert tree.current is not None
     if is_held_instruction(goal.step):
         tree.current.instruction = re.sub(r'"[^"]*"', "", goal.words)
+    last_run = tree.last_run
     program, step, task = session.secrets.hide((session.program, goal.step, session.task))
     wanted = " ".join([step.source, (item and item.variable) or "", *session.scratch])
     return Situation(
@@ -31,8 +32,8 @@ async def situation_of(session: Session, goal: Goal) -> Situation:
         item=item,
         variables=variable_lines(session.scope.visible(), session.secrets, wanted, VARIABLES_BUDGET),
         path=tree.active_path,
-        last_run=tree.last_run.worked if tree.last_run else (),
-        not_learned=tree.last_run.not_learned if tree.last_run else "",
+        last_run=last_run.worked if last_run else (),
+        not_learned=last_run.not_learned if last_run else "",
         beliefs=session.belief.lines(session.frame),
         surprises=session.watch.take_surprises(),
         advice=await session.adviser.advise(session.frame, step.source, session.secrets.hide(goal.problem)),

@@ -55,12 +55,12 @@ def row_guards(deed: Deed, target: Target[Text], way: list[Deed], givens: Givens
     ]
 
 
-def pin_unused(way: list[Deed], lines: str, checks: str, explainer: Explainer) -> None:
+def pin_unused(way: list[Deed], lines: str, with_checks: str, explainer: Explainer) -> None:
     """Leaving a value out is a decision too: it was empty, or the form's default was already right."""
     givens = explainer.givens
     submitted = _only_submitted(way)
     for name, value in givens.named.items():
-        is_only_outcome = uses(checks, name) and _names_item(name, givens) and not _came_first(value, way, givens)
+        is_only_outcome = uses(with_checks, name) and _names_item(name, givens) and not _came_first(value, way, givens)
         if not (uses(lines, name) or value in submitted or is_only_outcome):
             explainer.pin(name)
     if not givens.is_open:

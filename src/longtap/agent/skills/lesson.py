@@ -200,7 +200,7 @@ class _Lesson:
             return tuple(write_command(replace(written, near=near), keep) for near in anchors)
         is_counted = target.ordinal is not None and not is_ordinal_given(target, self.givens)
         index = index_of(deed.page, deed.element)
-        if written.verb == "read" and is_counted and is_end_of_thread(deed, target, self.givens):
+        if written.verb == "read" and is_counted and is_end_of_thread(deed.page, index, target, self.givens):
             labels = label_readings(target.label, self.explainer, "control")
             return tuple(write_command(replace(written, target=replace(target, label=each)), keep) for each in labels)
         if written.verb == "read" and keep and index is not None and (target.number or target.point or is_counted):

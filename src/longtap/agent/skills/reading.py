@@ -6,7 +6,7 @@ from contextlib import suppress
 from longtap.agent.skills.aiming import as_written, label_readings
 from longtap.agent.skills.explaining import Explainer
 from longtap.agent.skills.givens import Givens, UnlearnableError
-from longtap.agent.skills.trace import Deed, index_of
+from longtap.agent.skills.trace import Deed
 from longtap.agent.skills.vocabulary import asks_for_judgement, compares, has_digit, mentions, speaks_of_time
 from longtap.core.command import Command, Label, Target
 from longtap.core.errors import StepError
@@ -47,13 +47,12 @@ def read_body(index: int, keep: Keep, page: Screen) -> tuple[str, str] | None:
     return f"expect {one_more} is not shown", write_command(read, keep)
 
 
-def is_end_of_thread(deed: Deed, target: Target[Text], givens: Givens) -> bool:
+def is_end_of_thread(page: Screen, index: int | None, target: Target[Text], givens: Givens) -> bool:
     """Whether a step that asks for the latest or the oldest text was answered by position, outside any table.
 
     A thread or a feed is in order of time. In a table the model may have compared the dates of a column.
     """
-    index = index_of(deed.page, deed.element)
-    is_plain = index is not None and layout_of(deed.page).enclosing(index, "cell") is None
+    is_plain = index is not None and layout_of(page).enclosing(index, "cell") is None
     return is_plain and target.ordinal in (1, -1) and target.near is None and speaks_of_time(givens.wording)
 
 
