@@ -8,8 +8,10 @@ import pytest
 from PIL import Image
 
 import longtap
-from longtap.core.errors import DeviceError, InputError
+from longtap.core.errors import DeviceError, InputError, SentError
+from longtap.devices.android.automator import Automator
 from longtap.devices.android.checkup import check_up
+from longtap.devices.android.keys import HOME
 from tests.support.android.adb_server import free_port
 from tests.support.android.automator import JAR
 from tests.support.shop import cli
@@ -93,6 +95,23 @@ async def test_a_server_that_dies_on_the_phone_is_started_again(phone, connect):
     await run.stage.look()
     phone.run(phone.automator.crash())
     await run('tap "Contacts"', 'expect "Add contact"')
+
+
+@pytest.mark.parametrize(("line", "method"), [('tap "Add"', "click"), ('type "Ada" into "Name"', "setText")])
+async def test_an_input_after_which_the_server_fails_is_in_doubt_and_not_sent_again(app, line, method):
+    run = await app("<button>Add</button><input aria-label=Name>")
+    run.phone.automator.fails_after[method] = "android.os.DeadObjectException"
+    with pytest.raises(SentError, match="may have acted"):
+        await run(line)
+    assert run.phone.calls.count(method) == 1
+
+
+async def test_an_input_that_found_the_server_dead_is_sent_once_it_is_back(phone):
+    link = await Automator.connect(phone.serial)
+    phone.run(phone.automator.crash())
+    await link.press(HOME)
+    await link.close()
+    assert phone.calls.count("pressKeyCode") == 1
 
 
 async def test_a_phone_lost_in_mid_run_pauses_it_and_each_record_is_stored_once(sandbox, plug_in, phone):

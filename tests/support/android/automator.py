@@ -33,6 +33,8 @@ class Automator:
         self.phone, self.display = phone, phone.display
         self.port = None
         self.clipboard = None
+        self.fails_after = {}
+        """By method, the Java exception that follows its next call, once that has had its effect."""
 
     async def run(self, port, stream):
         """The server lives as long as the shell that started it."""
@@ -68,7 +70,10 @@ class Automator:
         self.phone.calls.append(method)
         await self.phone.before_call(method)
         try:
-            return {"result": await getattr(self, method)(*(request["params"] or ()))}
+            result = await getattr(self, method)(*(request["params"] or ()))
+            if exception := self.fails_after.pop(method, None):
+                raise JavaError(exception, "")
+            return {"result": result}
         except JavaError as error:
             return {"error": {"code": -32001, "message": error.args[0], "data": error.args[1]}}
 

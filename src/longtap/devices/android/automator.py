@@ -13,9 +13,9 @@ from typing import Any, Self, TypeVar
 
 import uiautomator2
 from adbutils import AdbDevice, AdbError
-from uiautomator2 import exceptions
+from uiautomator2 import core, exceptions
 
-from longtap.core.errors import DeviceError
+from longtap.core.errors import DeviceError, SentError
 from longtap.core.screen import Point
 from longtap.devices.android.attaching import CALL_LIMIT, attach, explain_loss
 from longtap.devices.android.emoji import WITH_EMOJI, may_have_lost_emoji, restore_emoji
@@ -41,6 +41,10 @@ _BROKEN = (AdbError, exceptions.DeviceError, OSError, HTTPException, ValueError,
 
 class _CallError(DeviceError):
     """The phone is there, but one call failed on it."""
+
+
+class _UnreachedError(DeviceError):
+    """No connection to the server could be made, so nothing was sent."""
 
 
 class Automator:
@@ -123,13 +127,13 @@ class Automator:
 
     async def _paste(self, text: str) -> None:
         kept = await self._ask("getClipboard")
-        await self._send("setClipboard", None, text)
+        await self._ask("setClipboard", None, text)
         try:
             await self._send("clearInputText")
             await self._send("pasteClipboard")
             await self.await_event(0.5)
         finally:
-            await self._send("setClipboard", None, kept or "")
+            await self._ask("setClipboard", None, kept or "")
 
     async def shell(self, *words: str) -> str:
         return str(await self._do(partial(self._phone.shell, list(words), timeout=CALL_LIMIT)))
@@ -139,12 +143,27 @@ class Automator:
 
     async def _ask(self, method: str, *parameters: object) -> Any:
         """A call that is safe to repeat. If the server has died, the second try starts it again."""
+        call = partial(self._server.jsonrpc_call, method, parameters or {})
         with suppress(DeviceError):
-            return await self._send(method, *parameters)
-        return await self._send(method, *parameters)
+            return await self._do(call)
+        return await self._do(call)
 
-    async def _send(self, method: str, *parameters: object) -> Any:
-        return await self._do(partial(self._server.jsonrpc_call, method, parameters or {}))
+    async def _send(self, method: str, *parameters: object) -> None:
+        """An input, which must reach the phone at most once."""
+        try:
+            await self._do(partial(self._call_once, method, parameters or {}))
+        except _UnreachedError:
+            await self._do(self._server.reset_uiautomator)
+            await self._do(partial(self._call_once, method, parameters or {}))
+
+    def _call_once(self, method: str, parameters: object) -> None:
+        """After either error below, the public `jsonrpc_call` would restart the server and send the call again."""
+        try:
+            core._jsonrpc_call(self._phone, core.DEFAULT_SERVER_PORT, method, parameters, CALL_LIMIT, False)
+        except (exceptions.HTTPError, exceptions.UiAutomationNotConnectedError) as error:
+            if isinstance(error.__cause__, AdbError):
+                raise _UnreachedError(explain_loss(self._phone.serial, error)) from error
+            raise SentError(f"The phone's automation failed during the input, which may have acted: {error}") from error
 
     async def _do(self, work: Callable[[], T]) -> T:
         try:
