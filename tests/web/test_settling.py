@@ -31,6 +31,22 @@ async def test_a_page_that_never_rests_is_reported(visit):
     assert (await user.device.observe()).notes == ("The screen is still moving.",)
 
 
+async def test_a_scripted_animation_is_waited_for_on_a_page_that_was_once_restless(show, as_user):
+    user = as_user(
+        await show("""<button onclick="end = performance.now() + 1100; draw()">Open</button><p id=menu></p><script>
+        let end = Infinity
+        function draw() {
+          menu.textContent = performance.now() < end ? performance.now() : "Opened"
+          if (performance.now() < end) requestAnimationFrame(draw)
+        }
+        draw()</script>""")
+    )
+    await user.device.page.evaluate("end = 0; new Promise((resolve) => setTimeout(resolve, 500))")
+    await user.do("tap", "Open")
+    screen = await user.device.observe()
+    assert (screen.elements[-1].label, screen.notes) == ("Opened", ())
+
+
 async def test_harmless_needs_evidence(visit):
     user = await visit("effects")
     harmless = []

@@ -6,13 +6,17 @@ const SHORT_TIMER_AT_LOAD = 150;
 /** A longer one is waited for only while the page looks busy: otherwise it is there to hide a message again. */
 const LONG_TIMER = 3000;
 const LONGEST_ANIMATION = 1500;
-const LONGEST_CHURN = 1000;
+/** A script's animation shows only as changes to nodes, so these get longer than an animation may take. */
+const LONGEST_CHURN = LONGEST_ANIMATION + 500;
+const RESTLESS_CHURN = 100;
+const REST = 250;
 const LONGEST_READ = 5000;
 const LONGEST_READ_AT_LOAD = 3000;
 const BUSY_SELECTOR = "[aria-busy=true], [role=progressbar], progress:indeterminate, [class*=spinner i], [id*=spinner i], [class~=loading], [class~=loader]";
 const BUSY_WORDS = /^\W*(\p{L}+ing\b.{0,30}(…|\.\.\.)|(please wait|loading|saving)\W*)$/iu;
 
 let changes = 0;
+let lastChange = 0;
 let changesAtCapture = -1;
 let changesAtShot = -1;
 let focusBeforeAction = null;
@@ -23,6 +27,7 @@ let current = { changedNodes: new Set(), downloads: 0, animations: new Set(), wa
 
 function noteChange(records) {
   changes++;
+  lastChange = performance.now();
   if (Array.isArray(records) && current.changedNodes.size < 50) {
     for (const record of records.slice(0, 50)) current.changedNodes.add(record.addedNodes[0] ?? record.target);
   }
@@ -66,6 +71,7 @@ function waitForChange(time) {
 }
 
 function beginAction() {
+  restless &&= performance.now() - lastChange < REST;
   focusBeforeAction = focusedElement();
   current = { changedNodes: new Set(), downloads: 0, animations: new Set(document.getAnimations()), wasBusy: showsSpinner() };
   dispatchEvent(new Event("longtap:begin"));
@@ -130,7 +136,7 @@ async function settle(limit, endless, expectsOutcome) {
     quietFrames = waiting || changes !== before ? 0 : quietFrames + 1;
     stirred ||= quietFrames === 0 || current.changedNodes.size > 0;
     const quiet = quietFrames >= (stirred ? 2 : 1);
-    const churning = now - churnStart > (restless ? LONGEST_CHURN / 10 : LONGEST_CHURN);
+    const churning = now - churnStart > (restless ? RESTLESS_CHURN : LONGEST_CHURN);
     if (quiet || churning || now - start > limit) {
       restless = churning && !quiet;
       return {
