@@ -4,6 +4,8 @@ import re
 import unicodedata
 from decimal import Decimal
 
+from longtap.core.words import without_currency
+
 _SEPARATORS = re.compile(r"[\s\-()/._:]")
 _AMOUNT = re.compile(r"(?P<sign>[-−]?)\+?(?P<digits>[\d.,'’]*\d)[.,]?")
 _PLAIN_DECIMAL = re.compile(r"(?P<whole>\d*)(?:[.,](?P<fraction>\d+))?")
@@ -53,7 +55,7 @@ def _tidy(text: str) -> str:
 
 
 def _undressed(text: str) -> str:
-    return "".join(c for c in text if not c.isspace() and c != "%" and unicodedata.category(c) != "Sc")
+    return "".join(c for c in without_currency(text) if not c.isspace() and c != "%")
 
 
 def _amount(text: str) -> Decimal | None:

@@ -60,6 +60,10 @@ def join(pieces: Iterable[str]) -> str:
     return text
 
 
+def without_currency(text: str) -> str:
+    return "".join(c for c in text if unicodedata.category(c) != "Sc")
+
+
 class Phrase:
     """Words to look for in running text."""
 
@@ -109,7 +113,7 @@ def _is_word_edge(line: str, at: int) -> bool:
 def _is_negated(line: str, match: re.Match[str]) -> bool:
     """5 is not to be found in -5, nor $5 in -$5, though it is in INV-5."""
     before = line[: match.start()]
-    is_amount = match[0][0].isdigit() or unicodedata.category(match[0][0]) == "Sc"
+    is_amount = match[0][0].isdigit() or not without_currency(match[0][0])
     return is_amount and before.endswith("-") and not before[-2:-1].isalnum()
 
 

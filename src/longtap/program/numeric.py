@@ -1,11 +1,11 @@
 """Reads numbers as tables and screens write them."""
 
 import re
-import unicodedata
 from decimal import Decimal
 
 from longtap.core.errors import StepError
 from longtap.core.values import Value
+from longtap.core.words import without_currency
 from longtap.program import limits
 from longtap.program.values import bounded, describe
 
@@ -46,7 +46,7 @@ def read_number(value: Value, *, among_words: bool = False) -> Number | None:
     found = _AMOUNT.fullmatch(re.sub("[\xa0\u202f\u2009]", " ", value).replace("−", "-").replace("–", "-").strip())
     if not found or len(found[2]) >= limits.NUMBER_DIGITS or _MULTIPLIER.match(found[3]):
         return None
-    before, after = ("".join(c for c in side if unicodedata.category(c) != "Sc") for side in (found[1], found[3]))
+    before, after = without_currency(found[1]), without_currency(found[3])
     around = (before.strip(), after.strip())
     bracketed = around == ("(", ")")
     if not (among_words or bracketed or (around[0] in ("", "+", "-") and around[1] in ("", "%"))):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from longtap.core.errors import InputError
 from longtap.core.names import field_name
+from longtap.core.words import without_currency
 from longtap.tables.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_limit, check_size
 
 MAX_PREAMBLE_ROWS = 30
@@ -16,7 +17,7 @@ _PADDING = re.compile(r"\A[\s\0\ufeff\u200b]+|(?<![\s\0\ufeff\u200b])[\s\0\ufeff
 _COMPOSABLE = re.compile("[^\uf900-\ufaff\U0002f800-\U0002fa1f]+")
 _VALUE = re.compile(r"(?!(19|20)\d\d$)[\W_]*\d[\W\d_]*|[^@\s]+@[^@\s]+\.\w+|https?://\S+")
 _TITLE = re.compile(r"^# |: \S|\b(19|20)\d\d\b|\b(report|export(ed)?|list)\b", re.I)
-_UNIT = re.compile(r"[(\[].{1,12}[)\]]|[$€£¥%]|°[CF]|[kmc]?[gm]|ml|m?s|h|min|kWh|USD|EUR|GBP|pcs|units")
+_UNIT = re.compile(r"[(\[].{1,12}[)\]]|%|°[CF]|[kmc]?[gm]|ml|m?s|h|min|kWh|USD|EUR|GBP|pcs|units")
 _TOTAL = re.compile(r"(grand )?totals?|sum|summe|gesamt|totale|totaal|suma|soma|итого|合计|总计|合計|합계", re.I)
 
 
@@ -161,11 +162,15 @@ def _check_edges(header: Row, body: list[Row]) -> None:
             "Keep one header row, with a name for every column"
         )
     units = [index for index, cell in enumerate(first.cells) if cell]
-    if len(body) > 1 and all(_UNIT.fullmatch(first.cells[i]) and _is_value(body[1].cell(i)) for i in units):
+    if len(body) > 1 and all(_is_unit(first.cells[i]) and _is_value(body[1].cell(i)) for i in units):
         raise InputError(f'{first.place} ("{first.filled[0]}") looks like a row of units, not an item. Delete it')
     label, *figures = last.filled
     if len(body) > 1 and _TOTAL.fullmatch(label.rstrip(": ")) and figures and all(map(_is_figure, figures)):
         raise InputError(f'{last.place} ("{label}") looks like a row of totals, not an item. Delete it')
+
+
+def _is_unit(cell: str) -> bool:
+    return _UNIT.fullmatch(cell) is not None or not without_currency(cell)
 
 
 def _is_figure(cell: str) -> bool:

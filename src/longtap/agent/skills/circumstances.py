@@ -1,7 +1,5 @@
 """What a model's actions may have rested on without using it: the place it began in, and values that it passed over."""
 
-import re
-
 from longtap.agent.commands import SELF_CHECKING
 from longtap.agent.safety.guards import expressions
 from longtap.agent.skills.aiming import texts_in_row
@@ -16,11 +14,10 @@ from longtap.core.layout import layout_of
 from longtap.core.page_text import is_editable
 from longtap.core.roles import INPUT_ROLES, TOGGLE_ROLES
 from longtap.core.screen import Element, Screen
-from longtap.core.words import bare
+from longtap.core.words import bare, without_currency
 from longtap.program import write_command
 from longtap.program.syntax import Expr, Text
 
-_CURRENCY = re.compile("[$€£¥₹]")
 _FEWEST_ROWS, _MOST_ROWS = 5, 50
 
 
@@ -45,7 +42,7 @@ def row_guards(deed: Deed, target: Target[Text], way: list[Deed], givens: Givens
     if index is None or anchor is None:
         return []
     texts = texts_in_row(layout_of(deed.page), index)
-    in_row = {bare(form) for text in texts for form in (text, _CURRENCY.sub("", text))}
+    in_row = {bare(form) for text in texts for form in (text, without_currency(text))}
     inputs = {bare(each.command.text or "") for each in way if each.command and each.verb in SELF_CHECKING}
     aimed_with = {expr.source.strip() for expr in expressions(target)}
     return [
