@@ -8,7 +8,7 @@ from longtap.core.model import estimate_tokens
 from longtap.memory.entries import Experience, Rule
 from longtap.memory.store import MemoryStore
 from tests.support.chat_server import is_reflection
-from tests.support.shop import cli, section
+from tests.support.shop import FORM, cli, people, section
 
 STEP = "add the customer Ann to the shop"
 SAVE = 'do:\ntype "Ann" into "Name"\ntap "Save"\nexpect new "Ann"\ndone'
@@ -151,3 +151,33 @@ def test_a_model_that_crashes_in_the_reflection_does_not_change_the_result(shop,
     result = longtap.run(longtap.parse(STEP), device=f"{shop.url}/new", model=Brittle())
     assert (result.status, result.reason, len(stored(Experience))) == ("done", "", 1)
     assert "This run was not reflected on. out of memory" in caplog.text
+
+
+def test_the_lines_that_worked_keep_their_blocks_and_mean_the_same_on_another_day(shop, stand_in, run_steps):
+    shop.pages["/new"] = f"<button>Help</button>{FORM}"
+    program = """\
+for each person in people:
+    open "/new"
+    if {person.city == "Rome"}:
+        fail "abroad"
+    otherwise:
+        add {person.name}
+    open "/new"
+"""
+    typing = 'type "{person.name}" into [3]'
+    model = stand_in(
+        f'do:\ntap "Help"\n{typing}\ntap "Save"\nexpect new "{{person.name}}"\ndone', reflection=REFLECTION
+    )
+    assert run_steps(program, model, settings=SETTINGS, data={"people": people(2)}).reason == ""
+    worked = """\
+for each person in people:
+    open "/new"
+    if {person.city == "Rome"}:
+        ...
+    otherwise:
+        type "{person.name}" into field "Name"
+        tap "Save"
+        expect new "{person.name}"
+    open "/new\""""
+    assert section(model.reflections[0], "Lines that worked") == worked
+    assert stored(Experience)[0].steps == tuple(worked.splitlines())

@@ -8,13 +8,13 @@ import re
 
 from longtap.agent import prompts
 from longtap.agent.experience.advice import first_that_fit, only_reported
-from longtap.agent.experience.review import Review, Trouble
+from longtap.agent.experience.review import EVENTS, Review, Trouble
 from longtap.agent.reply import answer_text
 from longtap.agent.session import Session
 from longtap.core.listing import clip, quoted
 from longtap.core.model import Request
 from longtap.core.secrets import without_marks
-from longtap.journal.events import Called, Ended, ProgramSet, Saw, Status, StepBegan, StepEnded, Turned
+from longtap.journal.events import Called, Ended, Status
 from longtap.memory.entries import Experience, Memory, Rule, gist
 from longtap.memory.store import MemoryStore
 from longtap.memory.thumbnails import thumbnail
@@ -36,7 +36,7 @@ async def reflect(session: Session, ended: Ended) -> None:
     if "memory" in session.settings.without or ended.status == "paused" or not journal.count(Called):
         return
     with only_reported("Nothing was remembered of this run."):
-        review = Review(journal.entries(Called, ProgramSet, Saw, StepBegan, StepEnded, Turned), session.adviser.mends)
+        review = Review(journal.entries(*EVENTS), session.adviser.mends)
         succeeded, app = ended.status == "done", review.main_app
         task = gist(session.secrets.hide(session.task) or "; ".join(review.asked))
         troubles = list({each.step: each for each in review.troubles if each.app == app}.values())[-MOST_TROUBLES:]
@@ -45,7 +45,7 @@ async def reflect(session: Session, ended: Ended) -> None:
         can_reflect = session.model and not session.settings.compact
         if can_reflect and review.turns[app] and (succeeded or troubles) and not review.calls["reflect"]:
             with only_reported("This run was not reflected on."):
-                lesson, rules = await _ask(session, _request(task, succeeded, app, review.worked[app], troubles))
+                lesson, rules = await _ask(session, _request(task, succeeded, app, review.worked.lines(app), troubles))
         when = gist(troubles[0].step) if len(troubles) == 1 else task
         learned: list[Memory] = [Rule(rule, when, app=app, run=journal.id) for rule in rules if troubles and app]
         if succeeded and task:
@@ -84,7 +84,7 @@ def _experiences(session: Session, review: Review, task: str, lesson: str) -> li
         return Experience(task, lines, reflection, image and thumbnail(image), app=app, run=session.journal.id)
 
     app, first = review.main_app, review.first
-    found = [experience(app, review.worked[app], lesson)] if app else []
+    found = [experience(app, review.worked.lines(app), lesson)] if app else []
     # A planner sees only the first screen, such as a launcher. A plan that was written there is safe to offer there.
     if first and first.app and first.app != app and review.calls["plan"] and len(review.programs) == 1:
         found.append(experience(first.app, review.programs[0].splitlines()))
