@@ -6,6 +6,7 @@ from longtap.core.anchors import find_anchors
 from longtap.core.command import Label, Target
 from longtap.core.errors import MissingExtraError
 from longtap.core.layout import layout_of
+from longtap.core.listing import quoted
 from longtap.core.matching import neighbours
 from longtap.core.screen import Element, Screen
 from longtap.core.words import bare
@@ -16,7 +17,7 @@ UNREAD_NOTE = str(MissingExtraError("Reading the text that is drawn on this scre
 
 
 def quote(text: str, limit: int = 200) -> str:
-    return f'"{text}"' if len(text) <= limit else f'"{text[:limit]}…" ({len(text)} characters)'
+    return quoted(text, limit)
 
 
 def name_label(label: Label[str]) -> str:
