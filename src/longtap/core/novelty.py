@@ -51,7 +51,9 @@ def _identity(screen: Screen, occurrence: Occurrence) -> tuple[str, str, bool]:
 
 
 def _came_again(screen: Screen, occurrence: Occurrence, old_refs: set[str], notices: Collection[str]) -> bool:
-    if screen.elements[occurrence.start].ref in old_refs:
+    element = screen.elements[occurrence.start]
+    # A toast has no place: the phone reports each one as it comes.
+    if element.ref in old_refs or (screen.refs_by_place and element.box.area):
         return False
     layout = layout_of(screen)
     row = layout.row_of(occurrence.start)

@@ -112,6 +112,8 @@ class Screen(Struct, frozen=True, omit_defaults=True):
     """The titles of the other open tabs."""
     keyboard: bool = False
     """Whether an on-screen keyboard hides a part of the page, which no survey lists."""
+    refs_by_place: bool = False
+    """True if a ref tells only where a node stands in the tree, so that a new ref is no sign of a new node."""
     notes: tuple[str, ...] = ()
     """What a model should know of this capture, such as "the screen is still moving"."""
     image: bytes | None = None

@@ -41,6 +41,11 @@ async def expect_new(stage: Stage, text: str, near: Label[str] | None) -> None:
         return
     page = await stage.whole()
     if old := sightings(page, text, near):
+        if fold(old[0].line) in notices:
+            raise StepError(
+                f"{quote(old[0].line)} is still showing from an earlier action, so it proves nothing either way. "
+                f"Check the change itself, or clear the message first with open.{_news(stage, page)}"
+            )
         raise StepError(
             f"{_name(text, near)} did not appear with the last action. The page has only {quote(old[0].line)}."
             + _news(stage, page)

@@ -37,7 +37,8 @@ def read_hierarchy(xml: str, size: tuple[int, int] | None = None) -> Screen:
         parts += own
     cover(parts, [*windows.bars, windows.keyboard] if windows.keyboard else windows.bars)
     parts += [Piece(toast.ref, "text", toast.text, toast.box) for toast in windows.toasts if toast.text]
-    return Screen(app, (screen.right, screen.bottom), *flatten(parts), keyboard=windows.keyboard is not None)
+    has_keyboard = windows.keyboard is not None
+    return Screen(app, (screen.right, screen.bottom), *flatten(parts), keyboard=has_keyboard, refs_by_place=True)
 
 
 def in_view(screen: Screen) -> Screen:
