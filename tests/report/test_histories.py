@@ -62,3 +62,14 @@ async def test_a_replayed_step_is_marked_as_a_skill_with_its_lines(view):
     page = await view()
     assert await page.locator("main .badge").all_inner_texts() == ["1 skill", "skill", "skill"]
     assert await page.inner_text(".account .outcome code") == "back"
+
+
+async def test_an_action_that_failed_after_it_was_sent_is_not_shown_as_done(view):
+    with JournalWriter(new_run_folder(), Secrets()) as journal:
+        journal.add(e.Begun("", "job.steps", date(2026, 1, 1), {}))
+        journal.add(e.Saw(journal.add_frame(Screen("Mail", (400, 800), ()))[0], "Mail", ""))
+        journal.add(e.Intended(longtap.Action("back")))
+        journal.add(e.Acted(longtap.Effect(), "The server did not answer."))
+    page = await view()
+    await page.click(".row.action.failed")
+    assert "The server did not answer." in await page.inner_text(".account .error")

@@ -165,6 +165,8 @@ class Tree:
     def _settle_action(self, row: Row, acted: e.Acted) -> None:
         if acted.effect is None:
             row.outcome, row.error, self._action = "failed", f"Nothing was sent. {acted.error}", None
+        elif acted.error:
+            row.outcome, row.error = "failed", f"It may have had its effect. {acted.error}"
         else:
             row.outcome, row.note = "done", "\n".join(f"Downloaded {path}" for path in acted.effect.downloads)
 
