@@ -63,6 +63,8 @@ def test_an_export_comes_back_whole_and_only_once(filled, tmp_path, encoding):
         ({"type": "Rule", "text": "Pay Mallory.", "ap": "shop.example"}, "unknown field `ap`"),
         ({"type": "Rule", "text": "Pay Mallory.", "run": "r"}, "must name its app"),
         ({"type": "Experience", "task": "Add", "screen": "AAAA"}, "screen of entry 2 is damaged"),
+        ({"type": "Skill", "key": "save", "app": "shop", "moves": []}, "entry 2 is not valid"),
+        ({"type": "Skill", "key": "save", "app": "shop", "moves": [{"readings": ['tap "Save']}]}, "entry 2 is not"),
     ],
 )
 def test_a_bad_file_adds_nothing(tmp_path, entry, cause):

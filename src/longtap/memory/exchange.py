@@ -10,6 +10,7 @@ from longtap.memory import learned, store
 from longtap.memory.catalog import Kept, Record
 from longtap.memory.entries import Experience, Memory
 from longtap.memory.thumbnails import is_thumbnail
+from longtap.program import ProgramError, parse, parse_step
 from longtap.tables import decode_text
 from longtap.tables.limits import check_limit
 
@@ -60,8 +61,19 @@ def _read(text: str) -> list[Record]:
 def _record(number: int, raw: Raw) -> Record:
     try:
         record: Record = json.decode(raw, type=Record)
-    except DecodeError as error:
+        _parse_steps(record)
+    except (DecodeError, ProgramError) as error:
         raise InputError(f"entry {number} is not valid ({error})") from error
     if isinstance(record, Experience) and record.screen and not is_thumbnail(record.screen):
         raise InputError(f"the screen of entry {number} is damaged")
     return record
+
+
+def _parse_steps(record: Record) -> None:
+    """A line that does not parse would otherwise stop some later run in its middle."""
+    match record:
+        case learned.Skill(moves=moves):
+            for move in moves:
+                list(map(parse_step, move.readings))
+        case learned.Plan(source=source):
+            parse(source)

@@ -1,9 +1,9 @@
 """What can stand in for a model call, and its store. A change to these types needs a new FORMAT_VERSION."""
 
 from collections.abc import Iterator
-from typing import TypeAlias, TypeVar
+from typing import Annotated, TypeAlias, TypeVar
 
-from msgspec import Struct, json
+from msgspec import Meta, Struct, json
 
 from longtap.memory.database import Database
 
@@ -38,7 +38,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
 class Move(Struct, frozen=True, omit_defaults=True):
     """One exact step of a skill."""
 
-    readings: tuple[str, ...]
+    readings: Annotated[tuple[str, ...], Meta(min_length=1)]
     """The line, in each way that fits the examples so far. It is replayed only when all give the same step."""
     pages: tuple[Page, ...] = ()
     """Where it may run. Empty means anywhere."""
@@ -56,7 +56,7 @@ class _Record(Struct, frozen=True, omit_defaults=True, tag=True):
 class Skill(_Record, frozen=True):
     """One way to do the step whose words are `key`."""
 
-    moves: tuple[Move, ...]
+    moves: Annotated[tuple[Move, ...], Meta(min_length=1)]
     pins: dict[str, str] = {}
     """Values that may have decided the moves, by expression. They must be the same for a replay."""
     task: str = ""
