@@ -26,7 +26,7 @@ def find(screen: Screen, target: Target[str], purpose: Purpose = "tap") -> list[
     return [screen.elements[index] for index in find_indexes(screen, target, purpose)]
 
 
-def find_indexes(screen: Screen, target: Target[str], purpose: Purpose = "tap") -> list[int]:
+def find_indexes(screen: Screen, target: Target[str], purpose: Purpose) -> list[int]:
     layout = layout_of(screen)
     front = set(layout.members[layout.front]) if layout.front is not None else set()
     best: list[int] = []

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from longtap.core.errors import InputError, StorageError
+from longtap.files import replacing
 
 JOURNAL_FILE = "journal.db"
 
@@ -48,11 +49,8 @@ def storing() -> Iterator[None]:
 
 def write_private(path: Path, data: bytes) -> None:
     """The file is whole or as it was, and only its owner can read it."""
-    draft = path.with_suffix(".part")
-    with storing():
-        draft.touch(mode=0o600)
-        draft.write_bytes(data)
-        draft.replace(path)
+    with storing(), replacing(path) as file:
+        file.write(data)
 
 
 @contextmanager

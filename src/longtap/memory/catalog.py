@@ -67,7 +67,7 @@ def find(*names: str) -> list[Kept]:
     return list(found.values())
 
 
-def add_rule(text: str, app: str = "") -> Kept:
+def add_rule(text: str, app: str) -> Kept:
     """With no `app`, the rule is for every site and app."""
     text = " ".join(text.split())
     if not text or len(text) > LONGEST_TEXT:

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from jinja2 import Environment, StrictUndefined
 from msgspec import json
 
 from longtap.core.errors import InputError
 from longtap.core.secrets import without_marks
+from longtap.files import replacing
 from longtap.journal.events import StoredImage
 from longtap.journal.home import find_run
 from longtap.journal.log import Journal
@@ -32,12 +32,8 @@ def write_report(run: str | None = None, output: str | Path | None = None) -> Pa
     with Journal(folder) as journal:
         report = read_report(journal)
         try:
-            with TemporaryDirectory(prefix=".longtap-", dir=target.parent) as scratch:
-                draft = Path(scratch, target.name)
-                draft.touch(mode=0o600)
-                with draft.open("w", encoding="utf-8", newline="") as file:
-                    file.writelines(_page(report, _images(report, journal)))
-                draft.replace(target)
+            with replacing(target) as file:
+                file.writelines(map(str.encode, _page(report, _images(report, journal))))
         except OSError as error:
             raise InputError(f"Cannot write {target}: {error.strerror}.") from error
     return target

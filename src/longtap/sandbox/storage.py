@@ -1,6 +1,5 @@
 """Keeps the phone's state, and a copy of it on disk where one is wanted."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from longtap.core.errors import InputError
+from longtap.files import replacing
 from longtap.sandbox.state import PhoneState
 
 FORMAT = 1
@@ -52,10 +52,5 @@ def load_state(file: Path) -> PhoneState:
 
 def save_state(state: PhoneState, file: Path) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
-    partial = file.with_name(f"{file.name}.partial")
-    partial.touch(mode=0o600)
-    with partial.open("wb") as stream:
+    with replacing(file, durably=True) as stream:
         stream.write(msgspec.json.encode({"format": FORMAT, "state": state}))
-        stream.flush()
-        os.fsync(stream.fileno())
-    partial.replace(file)

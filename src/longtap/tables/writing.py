@@ -4,7 +4,6 @@ import csv
 import json
 import os
 import re
-import shutil
 from collections.abc import Callable, Sequence
 from io import BytesIO, StringIO
 from pathlib import Path
@@ -12,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from longtap.core.errors import InputError
 from longtap.core.values import Value
+from longtap.files import replacing
 
 _MAX_XLSX_CELL = 32_767
 _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]")
@@ -45,16 +45,11 @@ def write_records(path: str | Path, records: Sequence[Value]) -> None:
     target = _target(path)
     try:
         data = _ENCODERS[Path(path).suffix.lower()](records)
-        with TemporaryDirectory(prefix=".longtap-", dir=target.parent) as folder:
-            draft = Path(folder, target.name)
-            draft.touch(mode=0o600)
-            with draft.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+        mode = target.exists() and target.stat().st_mode
+        with replacing(target, durably=True) as file:
+            file.write(data)
+        if mode:
+            target.chmod(mode)
     except OSError as error:
         raise _cannot_write(path, error) from error
 

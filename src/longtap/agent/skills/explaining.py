@@ -64,7 +64,7 @@ class Explainer:
             for name in [name for name in self.givens.values if uses(source, name)] or ["today()"]:
                 self.pin(name)
 
-    def is_asked_for(self, label: str, others: Sequence[str] = (), control: str = "") -> bool:
+    def is_asked_for(self, label: str, others: Sequence[str], control: str = "") -> bool:
         """Whether the step, a value or the task settles on `label`, of all that could have been chosen."""
 
         def settles(text: str) -> bool:

@@ -30,11 +30,11 @@ class Trial(Struct, frozen=True):
     wrong_answers: tuple[str, ...] = ()
     """Look-alikes, which fail an answer even beside the right one."""
 
-    def device(self, folder: Path, faults: str = "", show: bool = False) -> Sandbox:
+    def device(self, folder: Path, faults: str = "") -> Sandbox:
         """The phone to run on. Its starting state is written into `folder`."""
         file = folder.absolute() / "start.json"
         save_state(self.start, file)
-        return Sandbox(self.start.seed, show, faults, str(file))
+        return Sandbox(self.start.seed, faults=faults, start=str(file))
 
     def check(self, stored: PhoneState, answer: Value = None) -> list[str]:
         """What is wrong. Empty if the trial is passed."""
