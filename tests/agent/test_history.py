@@ -10,6 +10,7 @@ import longtap
 from longtap.agent.briefing.history import BUDGET, MOST_SPANS, History
 from longtap.agent.briefing.recall import MOST_PER_STEP
 from longtap.core.model import estimate_tokens
+from longtap.core.picture import picture_of
 from longtap.journal.events import Entry, ItemBegan, Position, Saw
 from longtap.journal.log import Journal
 from longtap.program import Item
@@ -39,7 +40,7 @@ def test_a_detail_that_the_summaries_left_out_is_found_and_looked_at(shop, stand
     assert re.search(r'^2: open "/fault" => another page\. .*"Sync"', section(first, "History"), re.MULTILINE)
     assert (result.status, result.actions, shop.saved) == ("done", 5, [{"name": "E-4411", "city": ""}])
     with Journal(Path(result.folder)) as journal:
-        assert third.images == [journal.frame(2).image, journal.frame(4).image]
+        assert third.images == [picture_of(journal.frame(number)).data for number in (2, 4)]
     assert "Frame 2, from the past" in third.text
     assert not re.search(r"\[\d+\]", section(third, "Recalled"))
     assert json.loads(cli("search", result.run, "stopped error", "--json").stdout)["hits"][0]["frame"] == 2

@@ -147,6 +147,6 @@ async def test_a_file_is_copied_to_the_phone_and_chosen_in_the_picker(app, site,
 async def test_a_field_that_is_only_pixels_is_typed_into_and_the_clipboard_is_put_back(app):
     run = await app('<h1>Game</h1><div aria-hidden="true"><input style="position: fixed; top: 200px"></div>')
     run.phone.automator.clipboard = "mine"
-    await run('type "héllo" into (100, 440)', shown=await run.stage.look())
+    await run('type "héllo" into (88, 387)', shown=await run.stage.look())
     assert run.phone.evaluate("document.querySelector('input').value") == "héllo"
     assert run.phone.automator.clipboard == "mine"

@@ -9,6 +9,7 @@ from PIL import Image
 from longtap.core.action import Action
 from longtap.core.errors import DeviceError, StepError
 from longtap.core.listing import list_screen
+from longtap.core.picture import in_picture
 from longtap.devices import ocr
 from longtap.devices.android import watching
 from tests.support.android.automator import NO_ROOT
@@ -84,11 +85,12 @@ async def test_taps_land_on_a_half_size_image_and_after_the_phone_turns(app, mon
     run = await app("""<button style="position: fixed; right: 9px; bottom: 9px" onclick="textContent++">0</button>""")
     upright = await run.stage.look()
     assert Image.open(io.BytesIO(upright.image)).size == (upright.size[0] // 2, upright.size[1] // 2)
-    await run("tap ({}, {})".format(*upright.elements[0].box.center), shown=upright)
+    tap = "tap ({}, {})".format(*in_picture(upright.elements[0].box.center, upright))
+    await run(tap, shown=upright)
     before_turning = run.stage.screen
     run.phone.rotate(1)
     with pytest.raises(StepError, match="no longer there"):
-        await run("tap ({}, {})".format(*upright.elements[0].box.center), shown=before_turning)
+        await run(tap, shown=before_turning)
     await run('tap "1"')
     assert run.stage.screen.size == upright.size[::-1]
     assert run.phone.evaluate("document.body.innerText") == "2"

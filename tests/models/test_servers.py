@@ -1,14 +1,11 @@
 """The habits of particular servers, played by a loopback one."""
 
 import asyncio
-import base64
 import dataclasses
 import re
 import threading
-from io import BytesIO
 from pathlib import Path
 
-import PIL.Image
 import pytest
 
 from longtap.core.errors import ContextTooLongError, DeclinedError, ModelError
@@ -17,7 +14,7 @@ from longtap.models import open_model
 from longtap.models.gui_forms import form_of, pointing_question
 from longtap.models.openai import OpenAIModel
 from longtap.models.registry import PROVIDERS, Provider
-from tests.models.support import KEY, REQUEST, ask, in_turn, message, picture, refusal, success
+from tests.models.support import KEY, REQUEST, ask, in_turn, message, picture, refusal
 from tests.support.chat_server import ChatServer, CutOff, HttpReply, completion
 
 HALF = 'do:\ntap "Billing"'
@@ -131,14 +128,6 @@ async def test_an_action_that_ollama_took_out_of_the_text_is_read():
     with ChatServer(in_turn(choice({"content": "", "tool_calls": [call]}, finish_reason="tool_calls"))) as server:
         reply = await ask("openai", server.base_url, asked.request)
     assert asked.read(reply.text, (200, 400)).point == (100, 100)
-
-
-@pytest.mark.parametrize(("count", "height", "sent_height"), [(20, 2400, 2400), (21, 2400, 2000), (1, 9000, 2576)])
-async def test_images_are_kept_to_anthropics_limits(count, height, sent_height):
-    with ChatServer(in_turn(success("anthropic"))) as server:
-        await ask("anthropic", server.base_url, Request("", (picture(size=(60, height)),) * count))
-    images = [base64.b64decode(part["source"]["data"]) for part in server.requests[0].body["messages"][0]["content"]]
-    assert [PIL.Image.open(BytesIO(image)).height for image in images] == [sent_height] * count
 
 
 async def test_the_provider_in_the_docs_works_and_gets_nothing_of_openais(tmp_path, monkeypatch):

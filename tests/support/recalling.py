@@ -10,6 +10,7 @@ from pathlib import Path
 
 import longtap
 from longtap.core.model import Image
+from longtap.core.picture import picture_of
 from longtap.journal.log import Journal
 from longtap.models.tokens import estimate_image_tokens
 from tests.support.chat_server import ChatServer
@@ -111,7 +112,7 @@ def pictures_of_the_fact(trial, folder):
     with Journal(Path(folder)) as journal:
         frames = (journal.frame(number) for number in range(1, journal.frame_count + 1))
         return {
-            frame.image
+            picture_of(frame).data
             for frame in frames
             if any(signs[0] in f"{element.label} {element.value}" for element in frame.elements)
         }

@@ -22,6 +22,7 @@ SCREEN = Screen(
         Group("", "list", Box(0, 400, 1000, 540), parent=0, more=frozenset({"down"})),
     ),
 )
+"""A reply's points are in its picture, which is 768 by 768."""
 NOTHING, FORMAT_ALONE, TYPE_ALONE, ALL = 0, 0.1, 0.4, 1
 
 
@@ -29,13 +30,13 @@ def total(reply, label, **more):
     return pytest.approx(reward(Reply(reply), Label(label, SCREEN, **more)).total)
 
 
-@pytest.mark.parametrize("label", ['tap "Save"', "tap [1]", "tap (200, 150)"])
-@pytest.mark.parametrize("reply", ['tap button "save"', "click [1]", "tap (100, 200)", 'think: so\ndo:\ntap "Save"'])
+@pytest.mark.parametrize("label", ['tap "Save"', "tap [1]", "tap (154, 115)"])
+@pytest.mark.parametrize("reply", ['tap button "save"', "click [1]", "tap (77, 153)", 'think: so\ndo:\ntap "Save"'])
 def test_a_label_a_number_and_a_point_are_the_same_box(reply, label):
     assert total(reply, label) == ALL
 
 
-@pytest.mark.parametrize("reply", ['tap "Cancel"', "tap [2]", "tap [99]", "tap (99, 150)", 'tap "Gone"', "tap button"])
+@pytest.mark.parametrize("reply", ['tap "Cancel"', "tap [2]", "tap [99]", "tap (76, 115)", 'tap "Gone"', "tap button"])
 def test_another_place_earns_the_type_alone(reply):
     assert total(reply, 'tap "Save"') == TYPE_ALONE
 
@@ -68,8 +69,8 @@ def test_giving_up_is_not_nearly_done():
 
 def test_a_long_press_may_be_a_unit_off():
     """In the authors' code it then earns 0."""
-    assert total("long press (701, 950)", "long press (700, 950)") == ALL
-    assert total("long press (800, 950)", "long press (700, 950)") == TYPE_ALONE
+    assert total("long press (538, 730)", "long press (537, 730)") == ALL
+    assert total("long press (614, 730)", "long press (537, 730)") == TYPE_ALONE
 
 
 @pytest.mark.parametrize("reply", ["tap", 'type "x"', "scroll", '{"action_type": "CLICK"}', "tap [[200, 150]]"])
@@ -81,8 +82,8 @@ def test_a_missing_or_nested_argument_is_a_bad_format_and_no_crash(reply):
 def test_a_label_may_have_a_list_of_boxes():
     """The authors' code raises IndexError on a label that is a list of places."""
     boxes = ((0, 900, 50, 950), (900, 900, 950, 950))
-    assert total("tap (925, 925)", "tap (25, 925)", boxes=boxes) == ALL
-    assert total("tap (60, 925)", "tap (25, 925)", boxes=boxes) == TYPE_ALONE
+    assert total("tap (710, 710)", "tap (19, 710)", boxes=boxes) == ALL
+    assert total("tap (46, 710)", "tap (19, 710)", boxes=boxes) == TYPE_ALONE
 
 
 def test_a_scroll_given_as_a_word_is_matched():

@@ -12,6 +12,7 @@ from longtap.core.errors import StepError
 from longtap.core.layout import layout_of
 from longtap.core.matching import find
 from longtap.core.model import Reply, Request
+from longtap.core.picture import in_picture, on_screen
 from longtap.core.screen import Point, Screen
 from longtap.core.values import Value, texts_in
 from longtap.core.wording import name_label
@@ -54,7 +55,7 @@ class Grounder:
         return not find(await stage.whole(), target) and target.label.text.strip() not in data
 
     async def _place(self, screen: Screen, target: Target[str]) -> Point | str:
-        """A point, or the reason that there is none."""
+        """A point for a `Target`, or the reason that there is none."""
         assert target.label is not None
         image = self._frame().image
         if image is None:
@@ -69,5 +70,6 @@ class Grounder:
         point = Point(round(action.point[0]), round(action.point[1]))
         if not (0 <= point.x < screen.size[0] and 0 <= point.y < screen.size[1]):
             return f"The grounder pointed off the screen. Is its form really {self._form.name}?"
-        reason = doubt(screen, target, point)
+        point = in_picture(point, screen)
+        reason = doubt(screen, target, on_screen(point, screen))
         return f"The grounder pointed at ({point.x}, {point.y}), but {reason}." if reason else point

@@ -25,6 +25,7 @@ from longtap.core.action import Action, Effect
 from longtap.core.device import Device
 from longtap.core.listing import page_name
 from longtap.core.model import Image, Model, Reply, Request
+from longtap.core.picture import picture_of
 from longtap.core.screen import Screen
 from longtap.core.values import Value
 from longtap.journal.events import Acted, Called, Entry, Intended, ProgramSet, Saved, Saw, StoredImage
@@ -120,7 +121,7 @@ class Session:
             self.journal.add(Saved(self.interpreter.cursor, changes, afresh))
 
     def screenshot(self) -> tuple[Image, ...]:
-        return (Image(self.frame.image),) if self.settings.vision and self.frame.image else ()
+        return (picture,) if self.settings.vision and (picture := picture_of(self.frame)) else ()
 
     async def ask(self, purpose: str, request: Request, model: Model | None = None) -> Reply:
         """Every model call passes here, to lose its secrets and be recorded."""
@@ -153,7 +154,7 @@ class Session:
             self.secrets.note_typed(action.text, effect.typed or "")
             self.watch.acted(action)
             self.resending.acted(action, effect, self.stage.screen)
-            self._action = name_action(self.secrets.hide(action))
+            self._action = name_action(self.secrets.hide(action), self.stage.screen)
         self.journal.add(Acted(effect, error))
         self.journal.commit()
 

@@ -15,7 +15,8 @@ from longtap.api.inputs import Data, SecretsGiven, read_secrets, read_variables,
 from longtap.api.job import using_model
 from longtap.api.lending import Workplace
 from longtap.core.errors import InputError
-from longtap.core.model import Image, Model, Reply, Request
+from longtap.core.model import Model, Reply, Request
+from longtap.core.picture import picture_of
 from longtap.core.screen import Screen
 from longtap.core.secrets import Secrets
 from longtap.core.sites import ANYWHERE, Sites
@@ -56,7 +57,7 @@ async def aplan(
             return await opened.complete(hidden.hide(request))
 
         screen = redact(await alook(device), hidden) if device else None
-        images = (Image(screen.image),) if vision and screen and screen.image else ()
+        images = (picture,) if vision and screen and (picture := picture_of(screen)) else ()
         today = lender_of(device).today() if device else date.today()
         adviser = Adviser(Settings(), hidden.hide(task))
         return (await Planner(ask, task, values, hidden, today, screen, images, callables, adviser).plan()).source

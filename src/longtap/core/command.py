@@ -27,6 +27,7 @@ class Target(Struct, Generic[T], frozen=True, omit_defaults=True):
     number: int | None = None
     """`[12]`: the twelfth element of the frame that the model was shown."""
     point: Point | None = None
+    """In the pixels of that frame's picture, which may be smaller than the screen."""
 
 
 class StateTest(Struct, Generic[T], frozen=True, omit_defaults=True):

@@ -3,6 +3,7 @@
 from longtap.core.command import Target
 from longtap.core.errors import StepError
 from longtap.core.layout import layout_of
+from longtap.core.picture import on_screen, picture_size
 from longtap.core.screen import Box, Element, Point, Screen
 from longtap.core.wording import name_element, name_target
 
@@ -32,10 +33,11 @@ def follow(earlier: Screen, now: Screen, element: Element) -> Element | None:
     return kept[0] if len(kept) == 1 else None
 
 
-def _at_point(shown: Screen, now: Screen, point: Point) -> Element:
-    name = f"({point.x}, {point.y})"
+def _at_point(shown: Screen, now: Screen, given: Point) -> Element:
+    name, point = f"({given.x}, {given.y})", on_screen(given, shown)
     if not Box(0, 0, *shown.size).holds(point):
-        raise StepError(f"{name} is outside the screen, which is {shown.size[0]} by {shown.size[1]}.")
+        width, height = picture_size(shown)
+        raise StepError(f"{name} is outside the screen, which is {width} by {height}.")
     old, new = element_under(shown, point), element_under(now, point)
     if (shown.size, shown.location) == (now.size, now.location):
         if old is not None and new is not None:

@@ -2,6 +2,7 @@
 
 from longtap.core.command import Command, Target, Verb
 from longtap.core.matching import are_alike, find
+from longtap.core.picture import on_screen
 from longtap.core.roles import Purpose
 from longtap.core.screen import Element, Point, Screen
 from longtap.evaluation.episode import Move, MoveKind
@@ -52,7 +53,8 @@ def move_of(command: Command[str], screen: Screen) -> Move:
     if command.verb == "press":
         return Move(_KEYS.get((command.text or "").lower(), "other"))
     element = element_named(command, screen)
-    point = element.box.center if element else command.target.point if command.target else None
+    given = command.target.point if command.target else None
+    point = element.box.center if element else given and on_screen(given, screen)
     spot = (point.x, point.y) if point else None
     return Move(_KINDS.get(command.verb, "other"), spot, command.text or "", command.direction)
 

@@ -27,6 +27,7 @@ from longtap.core.command import Command
 from longtap.core.errors import InputError, StepError
 from longtap.core.listing import page_name
 from longtap.core.model import Request
+from longtap.core.picture import picture_size
 from longtap.core.screen import Screen
 from longtap.core.secrets import Secrets
 from longtap.evaluation.episode import Episode, Move, RecordedStep
@@ -62,7 +63,7 @@ class Scene:
     @property
     def answer(self) -> str:
         """The recorded move, as a line of a reply."""
-        return self.step.lines or write_move(self.step.move.rescaled(self.grid, self.screen.size))
+        return self.step.lines or write_move(self.step.move.rescaled(self.grid, picture_size(self.screen)))
 
     def request(self) -> Request:
         now = structs.replace(self._now, turns=self.turns, recalled=self._recall.found)
@@ -158,7 +159,8 @@ def instruction_for(episode: Episode, step: RecordedStep, low_level: bool) -> st
 
 
 def _with_advice(screen: Screen) -> Screen:
-    aim = f"(x, y) is in pixels of this screenshot, which is {screen.size[0]} by {screen.size[1]}"
+    width, height = picture_size(screen)
+    aim = f"(x, y) is in pixels of this screenshot, which is {width} by {height}"
     how = aim if screen.elements else f"no elements are listed, so aim with (x, y); {aim}"
     return structs.replace(screen, notes=(f"give the one next action; {how}",))
 

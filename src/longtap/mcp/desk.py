@@ -99,7 +99,7 @@ class Desk:
             screen = journal.frame(frame, screenshot)
             said = clip(page_text(screen), content.LONGEST_FRAME)
             heading = content.record(run=journal.id, frame=frame, page=page_name(screen), text=said)
-            return [heading, content.picture(screen.image)] if screen.image else [heading]
+            return [heading, *content.picture_blocks(screen)]
 
     async def close(self) -> None:
         if self._errand:

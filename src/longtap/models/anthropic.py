@@ -1,6 +1,5 @@
 """`anthropic:NAME`: Anthropic's own API, which unlike its OpenAI-compatible one caches prompts."""
 
-from io import BytesIO
 from typing import Any
 
 import msgspec
@@ -13,10 +12,6 @@ from longtap.models.parts import base64_text, joined_parts, media_type
 from longtap.models.refusals import declined
 
 MESSAGES = Library("anthropic", "AsyncAnthropic", "/v1/messages", ("X-Api-Key", ""))
-# No model looks at a longer side than the first. Beyond `_FEW_IMAGES`, the API refuses one longer than the second.
-_LONGEST_SIDE, _LONGEST_SIDE_OF_MANY, _FEW_IMAGES = 2576, 2000, 20
-_MOST_IMAGE_BYTES = 3_750_000
-"""5 MB in base64."""
 
 
 class _Block(Struct):
@@ -48,9 +43,7 @@ class AnthropicModel(HostedModel):
     vendor = Vendor("anthropic", "https://api.anthropic.com", MESSAGES)
 
     def _body(self, request: Request) -> Body:
-        parts = joined_parts(request)
-        side = _LONGEST_SIDE_OF_MANY if sum(isinstance(part, Image) for part in parts) > _FEW_IMAGES else _LONGEST_SIDE
-        message = {"role": "user", "content": [_content(part, side) for part in parts]}
+        message = {"role": "user", "content": [_content(part) for part in joined_parts(request)]}
         body = {"model": self._model, "max_tokens": request.max_tokens, "messages": [message]}
         if request.system:
             body["system"] = [{"type": "text", "text": request.system, "cache_control": {"type": "ephemeral"}}]
@@ -70,22 +63,10 @@ class AnthropicModel(HostedModel):
         return Answer(Reply(text, Usage(sent, cached, counts.output_tokens), cut_off), reasoned)
 
 
-def _content(part: str | Image, longest_side: int) -> dict[str, Any]:
+def _content(part: str | Image) -> dict[str, Any]:
     if isinstance(part, str):
         return {"type": "text", "text": part}
-    image = _fitted(part, longest_side)
-    return {"type": "image", "source": {"type": "base64", "media_type": media_type(image), "data": base64_text(image)}}
-
-
-def _fitted(image: Image, longest_side: int) -> Image:
-    import PIL.Image
-
-    with PIL.Image.open(BytesIO(image.data)) as picture:
-        if max(picture.size) <= longest_side and len(image.data) <= _MOST_IMAGE_BYTES:
-            return image
-        picture.thumbnail((longest_side, longest_side))
-        picture.convert("RGB").save(smaller := BytesIO(), "JPEG", quality=85)
-    return Image(smaller.getvalue())
+    return {"type": "image", "source": {"type": "base64", "media_type": media_type(part), "data": base64_text(part)}}
 
 
 create = AnthropicModel

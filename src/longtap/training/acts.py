@@ -11,6 +11,7 @@ from longtap.agent.reply import Turn
 from longtap.core.command import Command
 from longtap.core.errors import StepError
 from longtap.core.layout import layout_of
+from longtap.core.picture import on_screen
 from longtap.core.pointing import element_under
 from longtap.core.screen import Element, Screen
 from longtap.core.scrollers import scroller_of, scrollers, view_of
@@ -76,5 +77,6 @@ def _act_of(command: Command[str], screen: Screen) -> Act:
 
 
 def _control_at(command: Command[str], screen: Screen) -> Element | None:
-    index = element_under(screen, command.target.point) if command.target and command.target.point else None
+    point = command.target.point if command.target else None
+    index = element_under(screen, on_screen(point, screen)) if point else None
     return screen.elements[index] if index is not None and screen.elements[index].is_control else None

@@ -15,6 +15,7 @@ from longtap.agent.goal import Goal
 from longtap.agent.settings import Settings
 from longtap.core.listing import clip, list_screen
 from longtap.core.model import Image, Request, estimate_tokens
+from longtap.core.picture import picture_of, picture_size
 from longtap.core.screen import Screen
 from longtap.journal.events import Line, Turned
 from longtap.journal.log import Journal
@@ -109,7 +110,7 @@ def _text(now: Situation, settings: Settings) -> str:
         program=has("program") and now.program,
         sections=sections,
         frame=now.frame,
-        size=now.screen.size,
+        size=picture_size(now.screen),
         screen=list_screen(now.screen, SCREEN_BUDGET),
         progress=f" (item {item.index} of {item.total})" if item and item.index and item.total else "",
         goal=now.goal,
@@ -137,13 +138,13 @@ def _compact_text(now: Situation, settings: Settings) -> str:
 def _images(now: Situation, settings: Settings) -> list[str | Image]:
     """The past first, so that the present is the last thing that the model sees."""
     first = int(max(1, now.frame - settings.view.screenshots))
-    past = {frame: Image(data) for frame in range(first, now.frame) if (data := now.journal.frame(frame).image)}
+    past = {frame: image for frame in range(first, now.frame) if (image := picture_of(now.journal.frame(frame)))}
     past |= {each.frame: each.image for each in now.recalled if each.frame and each.image}
     parts = [part for frame, image in past.items() for part in (f"Frame {frame}, from the past:", image)]
     is_told_in_words = settings.compact and any(element.label for element in now.screen.elements)
-    if settings.vision and now.screen.image and not is_told_in_words:
+    if settings.vision and not is_told_in_words and (picture := picture_of(now.screen)):
         parts += [f"The screen now (frame {now.frame}):"] if past else []
-        parts.append(Image(now.screen.image))
+        parts.append(picture)
     return parts
 
 

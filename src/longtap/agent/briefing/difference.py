@@ -4,20 +4,23 @@ from collections.abc import Iterable
 
 from longtap.core.action import Action
 from longtap.core.listing import name_of, page_name, quoted
+from longtap.core.picture import in_picture
 from longtap.core.screen import Element, Screen
 
 MOST_TEXTS = 4
 LONGEST_TEXT = 60
 
 
-def name_action(action: Action) -> str:
+def name_action(action: Action, screen: Screen | None = None) -> str:
+    """Given the screen, a point is worded as a model would give it."""
     words = [action.kind.replace("_", " "), action.direction]
     if action.text or action.kind == "type":
         words.append(quoted(action.text, LONGEST_TEXT) + (" in" if action.element else ""))
     if action.element and action.element.label:
         words.append(name_of(action.element, LONGEST_TEXT))
     elif action.point:
-        words.append(f"({action.point.x}, {action.point.y})")
+        x, y = in_picture(action.point, screen) if screen else action.point
+        words.append(f"({x}, {y})")
     elif action.element:
         words.append(action.element.role)
     return " ".join(filter(None, words))

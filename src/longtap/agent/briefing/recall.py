@@ -11,6 +11,7 @@ from longtap.core.errors import StepError
 from longtap.core.listing import clip, page_name, quoted
 from longtap.core.model import Image
 from longtap.core.page_text import page_text
+from longtap.core.picture import picture_of
 from longtap.core.values import Value
 from longtap.journal.element_history import element_history
 from longtap.journal.log import Journal
@@ -71,7 +72,7 @@ class Recall:
         if screen.image is None:
             raise StepError(f"Frame {frame} has no screenshot.")
         return Recalled(
-            source, (f"Its screenshot is attached. It was of {page_name(screen)}.",), frame, Image(screen.image)
+            source, (f"Its screenshot is attached. It was of {page_name(screen)}.",), frame, picture_of(screen)
         )
 
     def _read_frame(self, source: str, frame: int) -> tuple[Recalled, Value]:

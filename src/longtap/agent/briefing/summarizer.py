@@ -7,6 +7,7 @@ from longtap.agent import prompts
 from longtap.agent.reply import UnreadableReplyError, answer_text
 from longtap.core.listing import clip, list_screen
 from longtap.core.model import Image, Reply, Request
+from longtap.core.picture import picture_of
 from longtap.core.screen import Screen
 from longtap.journal.events import Summarized
 
@@ -39,7 +40,7 @@ async def summarize_frame(
 
 
 def _shown(screen: Screen) -> str | Image:
-    return Image(screen.image) if screen.image else list_screen(screen, SCREEN_BUDGET)
+    return picture_of(screen) or list_screen(screen, SCREEN_BUDGET)
 
 
 class Summarizer:

@@ -11,10 +11,11 @@ from longtap.core.action import Action, ActionKind, Effect
 from longtap.core.command import Target
 from longtap.core.errors import StepError
 from longtap.core.matching import find
+from longtap.core.picture import on_screen
 from longtap.core.pointing import follow
 from longtap.core.readback import is_kept
 from longtap.core.roles import Purpose
-from longtap.core.screen import Element, Screen
+from longtap.core.screen import Element, Point, Screen
 from longtap.core.wording import name_element, name_target, quote
 
 _TRIES = 3
@@ -34,7 +35,7 @@ async def act_on(
     tries = 0
     while True:
         element = await reach(stage, target, purpose, shown, enabled=action.kind != "hover")
-        aimed = replace(action, element=element if element.ref else None, point=target.point)
+        aimed = replace(action, element=element if element.ref else None, point=_place(target, shown))
         page = await stage.whole()
         try:
             return element, await stage.act(aimed, incidental=incidental)
@@ -56,8 +57,12 @@ async def drag(stage: Stage, source: Target[str], destination: Target[str], show
     end = await locate(stage, destination, "point", shown)
     if end.place != "visible" or await stage.whole() is not page:
         raise StepError(f"{name_target(source)} and {name_target(destination)} do not fit on the screen together.")
-    place = destination.point or end.box.center
-    await stage.act(Action("drag", element if element.ref else None, source.point, destination=place))
+    place = _place(destination, shown) or end.box.center
+    await stage.act(Action("drag", element if element.ref else None, _place(source, shown), destination=place))
+
+
+def _place(target: Target[str], shown: Screen) -> Point | None:
+    return target.point and on_screen(target.point, shown)
 
 
 async def type_text(stage: Stage, text: str, target: Target[str], shown: Screen | None) -> None:

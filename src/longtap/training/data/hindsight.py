@@ -10,6 +10,7 @@ from longtap.agent.briefing.difference import name_action
 from longtap.agent.reply import UnreadableReplyError, answer_text, read_turn
 from longtap.core.listing import list_screen
 from longtap.core.model import Image, Model, Reply, Request
+from longtap.core.picture import picture_of
 from longtap.training.data.retelling import frame_of
 from longtap.training.data.runs import Run, Stretch
 
@@ -64,7 +65,7 @@ async def _ask(model: Model, prompt: str, parts: tuple[str | Image, ...]) -> Rep
 def _account(run: Run, stretch: Stretch) -> tuple[str | Image, ...]:
     def shown(title: str, deed: int) -> list[str | Image]:
         screen = frame_of(run.journal, run.deeds[deed].frame if deed < len(run.deeds) else run.journal.frame_count)
-        return [f"{title}:\n{list_screen(screen, SCREEN_BUDGET)}", *([Image(screen.image)] if screen.image else [])]
+        return [f"{title}:\n{list_screen(screen, SCREEN_BUDGET)}", *filter(None, [picture_of(screen)])]
 
     actions = "\n".join(name_action(deed.action) for deed in run.deeds[stretch.start : stretch.end])
     return (*shown("Before", stretch.start), f"Actions:\n{actions}", *shown("After", stretch.end))

@@ -10,6 +10,7 @@ from longtap.core.action import Action
 from longtap.core.command import Command, Label, Target, Verb
 from longtap.core.listing import list_screen
 from longtap.core.matching import describe
+from longtap.core.picture import in_picture
 from longtap.core.screen import Element, Screen
 from longtap.core.secrets import without_marks
 from longtap.evaluation.episode import Episode, Move, RecordedStep, Sighting
@@ -64,11 +65,11 @@ def command_of(action: Action, screen: Screen) -> Command[str] | None:
     verb = _VERBS.get(action.kind) or cast(Verb, action.kind.replace("_", " "))
     target = target_of(action.element, screen, verb) if action.element else None
     if action.point and not (action.element and action.element.is_control and "drawn" not in action.element.states):
-        target = Target(point=action.point)
+        target = Target(point=in_picture(action.point, screen))
     if target is None and (action.element or verb == "scroll to"):
         return None
     text = action.text if action.kind in _WITH_TEXT else None
-    destination = action.destination and Target[str](point=action.destination)
+    destination = action.destination and Target[str](point=in_picture(action.destination, screen))
     return Command(verb, text, target, destination, direction=action.direction)
 
 
