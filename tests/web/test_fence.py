@@ -86,3 +86,14 @@ async def test_a_local_page_leads_to_its_neighbours_and_to_no_other_file(open_we
     assert "Private" not in await user.sees()
     await user.do("open", text="next.html")
     assert await user.title() == "Next"
+
+
+async def test_in_a_shared_browser_a_tab_stays_fenced_when_its_opener_closes(show, site, stranger, as_user):
+    site.pages["/second"] = f"<title>Second</title><a href={stranger.url}>Link</a>"
+    user = as_user(await show("<a href=/second target=_blank>Own tab</a>", sites=Sites()))
+    first = user.device.page
+    await user.do("tap", "Own tab")
+    await first.close()
+    with pytest.raises(StepError, match="--allow"):
+        await user.do("tap", "Link")
+    assert stranger.received == []

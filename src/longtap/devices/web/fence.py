@@ -11,7 +11,8 @@ from longtap.core.sites import Sites
 
 class Fence:
     def __init__(self, cdp: CDPSession, sites: Sites, root: str | None, on_refusal: Callable[[str], None]) -> None:
-        self._cdp, self._sites, self._root, self._on_refusal = cdp, sites, root, on_refusal
+        self._cdp, self._sites, self._on_refusal = cdp, sites, on_refusal
+        self._own_tabs = {root} if root else None
 
     @classmethod
     async def put_up(
@@ -22,7 +23,15 @@ class Fence:
         fence = cls(await page.context.browser.new_browser_cdp_session(), sites, root, on_refusal)
         fence._cdp.on("Fetch.requestPaused", fence._decide)
         resources.push_async_callback(fence._take_down)
+        if root:
+            fence._cdp.on("Target.targetCreated", fence._note_tab)
+            await fence._cdp.send("Target.setDiscoverTargets", {"discover": True})
         await fence._cdp.send("Fetch.enable", {"patterns": [{"resourceType": "Document"}]})
+
+    def _note_tab(self, created: dict[str, Any]) -> None:
+        """Chromium names a tab's opener only while that is open."""
+        if self._own_tabs and created["targetInfo"].get("openerId") in self._own_tabs:
+            self._own_tabs.add(created["targetInfo"]["targetId"])
 
     async def _take_down(self) -> None:
         with suppress(Error):
@@ -43,12 +52,9 @@ class Fence:
 
     async def _is_fenced(self, frame: str, url: str) -> bool:
         """What a page embeds is its own business, unless that is a local file."""
-        tab = await self._tab(frame)
-        if tab is None:
+        if await self._tab(frame) is None:
             return url.startswith("file:")
-        while tab and self._root not in (None, tab["targetId"]):
-            tab = await self._tab(tab["openerId"]) if tab.get("openerId") else None
-        return tab is not None
+        return self._own_tabs is None or frame in self._own_tabs
 
     async def _tab(self, frame: str) -> dict[str, Any] | None:
         """A tab has the id of its top frame."""

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 SCRIPTS = ("dom", "roles", "names", "hover", "scroll", "groups", "walk", "aim", "settle", "exports")
 CLOSED = "has been closed"
-GONE = ("context", "navigated or closed", "No frame", CLOSED, "detached", "Promise was collected")
+GONE = ("context", "navigated or closed", "No frame", CLOSED, "detached", "Promise was collected", "with given id")
 
 
 class DocumentGoneError(Exception):
@@ -97,6 +97,8 @@ class World:
         roots = [host.get("value", {}).get("shadowRoot") for host in hosts["deepSerializedValue"]["value"]]
         closed = [root["value"]["backendNodeId"] for root in roots if root and root["value"]["mode"] == "closed"]
         for node in closed:
+            if self._context is None:
+                raise DocumentGoneError
             root = await self.send("DOM.resolveNode", backendNodeId=node, executionContextId=self._context)
             adopt = "function () { longtap.adoptRoot(this) }"
             await self.send("Runtime.callFunctionOn", objectId=root["object"]["objectId"], functionDeclaration=adopt)
