@@ -18,7 +18,7 @@ def take(*turns):
 def test_opening_an_app_again_after_each_of_three_crashes_is_no_circle():
     crashed = "Contacts has stopped", 'open "Contacts"'
     again = ("Contacts", 'tap "Add"'), ("New contact", 'type "Ann" into "Name"\ntap "Save"')
-    assert take(crashed, *again, crashed, *again, crashed)[3] == ""
+    assert take(crashed, crashed, *again, crashed)[-1] == ""
 
 
 def test_one_button_may_begin_many_records():

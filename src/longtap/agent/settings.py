@@ -89,6 +89,8 @@ class Settings(Struct, frozen=True, omit_defaults=True):
             form_of(self.grounder, self.grounder_form)
         elif self.grounder_url or self.grounder_form:
             raise InputError("--grounder-url and --grounder-form go with --grounder.")
+        if self.summarizer_url and not self.summarizer:
+            raise InputError("--summarizer-url goes with --summarizer.")
         for what, given, known in (("history mode", [self.history], HistoryMode), ("part", self.without, Part)):
             if unknown := [each for each in given if each not in get_args(known)]:
                 raise InputError(f'"{unknown[0]}" is not a {what}. Choose from: {", ".join(get_args(known))}.')
