@@ -67,6 +67,13 @@ async def test_gestures_keys_and_choices(app):
         await run('hover "Hold"')
 
 
+async def test_a_drag_along_a_path_is_one_stroke(app):
+    run = await app("<p>One</p><p>Two</p><p>Three</p>")
+    await run('drag "One" through "Three" to "Two"')
+    one, two, three = (element.box.center for element in run.stage.screen.elements)
+    assert run.phone.automator.strokes == [[one, three, two]]
+
+
 async def test_a_double_tap_is_two_touches_with_nothing_between(app):
     run = await app(f"""{LOG}<button onclick="log.push('tap'); textContent += '!'">Photo</button>""")
     await run('double tap "Photo"')

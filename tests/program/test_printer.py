@@ -30,7 +30,7 @@ commands = st.one_of(
     verbs("open|switch to tab|press|ask|search history", text=words),
     verbs("scroll", direction=st.sampled_from(get_args(Direction)), target=st.none() | targets),
     verbs("scroll to|tap|double tap|long press|hover|check|uncheck|read", target=targets),
-    verbs("drag", target=targets, destination=targets),
+    verbs("drag", target=targets, through=st.lists(targets, max_size=3).map(tuple), destination=targets),
     verbs("type|choose|upload", text=words, target=targets),
     verbs("expect|expect new|expect no|wait for", text=words, near=st.none() | labels),
     verbs("read list|read table", near=st.none() | labels),

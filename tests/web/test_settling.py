@@ -112,10 +112,11 @@ async def test_a_write_to_local_storage_counts_though_the_page_leaves_before_it_
 
 
 @pytest.mark.parametrize("paint", ["c.style.background = 'black'", "c.getContext('2d').fillRect(0, 0, 300, 150)"])
-async def test_the_screenshot_is_of_the_settled_page(visit, site, paint):
-    late = f'<input aria-label=Ink oninput="setTimeout(() => {{ {paint} }}, 300)">'
+@pytest.mark.parametrize(("kind", "event"), [("type", "oninput"), ("tap", "onclick")])
+async def test_the_screenshot_is_of_the_settled_page(visit, site, paint, kind, event):
+    late = f'<input aria-label=Ink {event}="className = 1; setTimeout(() => {{ {paint} }}, 300)">'
     site.pages["/late.html"] = f"<canvas id=c></canvas>{late}"
     user = await visit("late")
-    await user.do("type", "Ink", "x")
+    await user.do(kind, "Ink", "x")
     picture = Image.open(BytesIO((await user.device.observe()).image))
     assert picture.convert("L").getpixel((100, 80)) < 20

@@ -164,7 +164,7 @@ class Session:
         self.budget.saw(screen)
         frame, before, action = self.frame, self._before, self._action
         self._before, self._action = frame, ""
-        shows, result = summarize(before, frame)
+        shows, result = summarize(before, frame, scrolled=action.startswith(("scroll", "reveal")))
         self.journal.add(Saw(self.frame_number, screen.app, screen.location, page_name(frame), action, result, shows))
         if self.summarizer:
             self.summarizer.begin(self.frame_number, action, before, frame)

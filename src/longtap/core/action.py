@@ -17,7 +17,7 @@ ActionKind = Literal[
     "double_tap",
     "long_press",
     "hover",
-    "drag",  # to `destination`
+    "drag",  # by way of `through`, to `destination`
     "type",  # text replaces the element's content
     "choose",  # text: one of a native select's `options`
     "press",  # text: a key or chord, such as "Enter" or "Control+a"
@@ -34,6 +34,9 @@ class Action(Struct, frozen=True, omit_defaults=True):
     direction: Direction | None = None
     group: Group | None = None
     destination: Point | None = None
+    through: tuple[Point, ...] = ()
+    onto: Element | None = None
+    """The element at `destination`, if the drag was aimed at one. A device may know a better place on it."""
 
 
 class Effect(Struct, frozen=True, omit_defaults=True):

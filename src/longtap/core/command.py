@@ -49,7 +49,7 @@ Verb = Literal[
     "double tap",
     "long press",
     "hover",
-    "drag",  # target, destination
+    "drag",  # target, through, destination
     "type",  # text, target
     "choose",  # text, target
     "check",  # target
@@ -82,3 +82,4 @@ class Command(Struct, Generic[T], frozen=True, omit_defaults=True):
     direction: Direction | None = None
     number: T | None = None
     """A number as text, so that it can come from an expression."""
+    through: tuple[Target[T], ...] = ()

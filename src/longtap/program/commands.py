@@ -79,9 +79,13 @@ def parse_command(verb: Verb, scanner: Scanner) -> Command[Text]:
         case "scroll to" | "check" | "uncheck" | "read" | "history of":
             return Command(verb, target=parse_target(scanner))
         case "drag":
-            target = parse_target(scanner)
+            target, through = parse_target(scanner), []
+            if scanner.word("through"):
+                through.append(parse_target(scanner))
+                while scanner.take(","):
+                    through.append(parse_target(scanner))
             scanner.require("to|onto")
-            return Command(verb, target=target, destination=parse_target(scanner))
+            return Command(verb, target=target, through=tuple(through), destination=parse_target(scanner))
         case "type" | "choose" | "upload":
             text = scanner.text()
             scanner.require(PREPOSITIONS[verb])

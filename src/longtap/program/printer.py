@@ -34,6 +34,8 @@ def write_command(command: Command[Words], keep: Keep | None = None) -> str:
     if command.target:
         preposition = "in" if command.direction else PREPOSITIONS.get(command.verb, "").split("|")[0]
         words += [preposition, write_target(command.target)]
+    if command.through:
+        words += ["through", ", ".join(map(write_target, command.through))]
     if command.destination:
         words += ["to", write_target(command.destination)]
     if command.near:

@@ -90,6 +90,8 @@ class Scope:
         """The same thing with every text filled in."""
         if isinstance(written, Text):
             return self.render(written)
+        if type(written) is tuple:
+            return tuple(map(self.bind, written))
         if not isinstance(written, Command | Target | StateTest | Label):
             return written
         fields = {name: self.bind(part) for name, part in asdict(written).items()}

@@ -33,6 +33,7 @@ class Automator:
         self.phone, self.display = phone, phone.display
         self.port = None
         self.clipboard = None
+        self.strokes = []
         self.fails_after = {}
         """By method, the Java exception that follows its next call, once that has had its effect."""
 
@@ -117,6 +118,7 @@ class Automator:
     async def swipePoints(self, segments, steps):
         self.require_injection()
         points = list(zip(segments[::2], segments[1::2], strict=True))
+        self.strokes.append(points)
         # Android judges a finger's speed over its last 100 ms, and a step takes 5 ms.
         rest = (points.count(points[-1]) - 1) * (steps - 1) * 5
         await self.display.swipe(points[0], points[-1], flings=rest < 100)

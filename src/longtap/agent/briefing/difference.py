@@ -26,13 +26,14 @@ def name_action(action: Action, screen: Screen | None = None) -> str:
     return " ".join(filter(None, words))
 
 
-def summarize(before: Screen | None, now: Screen) -> tuple[str, str]:
+def summarize(before: Screen | None, now: Screen, *, scrolled: bool = False) -> tuple[str, str]:
     """What the screen showed, and what came of the action that led to it."""
     if before is None:
         return _news(set(), now), ""
     old = {element.label for element in before.elements}
     news = _news(old, now)
-    if (page_name(before), before.location) != (page_name(now), now.location):
+    # A page is named after the first heading in view, which scrolling changes.
+    if not scrolled and (page_name(before), before.location) != (page_name(now), now.location):
         return news, "another page"
     if looks_of(before.elements) == looks_of(now.elements):
         return "", "no change" if before.image == now.image else "no change in the text"

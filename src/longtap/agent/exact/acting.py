@@ -49,16 +49,19 @@ async def gesture(stage: Stage, kind: ActionKind, target: Target[str], shown: Sc
     await act_on(stage, target, "tap" if kind == "tap" else "point", shown, Action(kind))
 
 
-async def drag(stage: Stage, source: Target[str], destination: Target[str], shown: Screen | None) -> None:
+async def drag(stage: Stage, source: Target[str], way: tuple[Target[str], ...], shown: Screen | None) -> None:
+    """The last of `way` is the destination."""
     shown = shown or stage.screen
-    await reach(stage, destination, "point", shown, enabled=False)
+    await reach(stage, way[-1], "point", shown, enabled=False)
     element = await reach(stage, source, "point", shown)
-    page = await stage.whole()
-    end = await locate(stage, destination, "point", shown)
-    if end.place != "visible" or await stage.whole() is not page:
-        raise StepError(f"{name_target(source)} and {name_target(destination)} do not fit on the screen together.")
-    place = _place(destination, shown) or end.box.center
-    await stage.act(Action("drag", element if element.ref else None, _place(source, shown), destination=place))
+    page, places = await stage.whole(), []
+    for target in way:
+        stop = await locate(stage, target, "point", shown)
+        if stop.place != "visible" or await stage.whole() is not page:
+            raise StepError(f"{name_target(source)} and {name_target(target)} do not fit on the screen together.")
+        places.append(_place(target, shown) or stop.box.center)
+    action = Action("drag", element if element.ref else None, _place(source, shown), through=tuple(places[:-1]))
+    await stage.act(replace(action, destination=places[-1], onto=None if way[-1].point else stop))
 
 
 def _place(target: Target[str], shown: Screen) -> Point | None:

@@ -55,8 +55,10 @@ async def expect_new(stage: Stage, text: str, near: Label[str] | None) -> None:
 
 async def expect_no(stage: Stage, text: str, near: Label[str] | None) -> None:
     if not await _goes_away(stage, lambda page: bool(sightings(page, text, near)), stage.patience):
-        line = sightings(await stage.whole(), text, near)[0].line
-        raise StepError(f"{_name(text, near)} is still on the page, in {quote(line)}.")
+        page = await stage.whole()
+        found = sightings(page, text, near)
+        unseen = _unseen(page, [occurrence.start for occurrence in found])
+        raise StepError(f"{_name(text, near)} is still on the page, in {quote(found[0].line)}.{unseen}")
     page = await stage.whole()
     if unread(page) and not any(element.label for element in page.elements):
         raise StepError(f"Cannot tell whether the page says {_name(text, near)}.{unread(page)}")
@@ -98,7 +100,9 @@ def explain_denial(page: Screen, test: StateTest[str]) -> str:
     """Why `holds` said no."""
     if test.state == "shown" and not test.negated:
         return explain_absence(page, test.target)
-    return f"{name_target(test.target)} is {'' if test.negated else 'not '}{test.state}."
+    is_named = test.target.number is None and test.target.point is None
+    unseen = _unseen(page, find_indexes(page, test.target, "tap")) if is_named and test.state == "shown" else ""
+    return f"{name_target(test.target)} is {'' if test.negated else 'not '}{test.state}.{unseen}"
 
 
 def is_in_state(element: Element, state: str) -> bool:
@@ -114,6 +118,14 @@ async def _goes_away(stage: Stage, is_there: Callable[[Screen], bool], patience:
         if not await stage.changes_by(deadline):
             return False
     return True
+
+
+def _unseen(page: Screen, found: list[int]) -> str:
+    """Whoever sees only the screen would take the check to be wrong."""
+    places = {page.elements[index].place for index in found}
+    if not places or "visible" in places:
+        return ""
+    return f" It is {'covered' if 'covered' in places else 'out of view'}, but a check judges the whole page."
 
 
 def _name(text: str, near: Label[str] | None) -> str:

@@ -57,7 +57,7 @@ async def perform(stage: Stage, command: Command[str], shown: Screen | None = No
         case "scroll to":
             await _scroll_to(stage, _given(target), shown)
         case "drag":
-            await acting.drag(stage, _given(target), _given(command.destination), shown)
+            await acting.drag(stage, _given(target), (*command.through, _given(command.destination)), shown)
         case "type":
             await acting.type_text(stage, text, _given(target), shown)
         case "choose":

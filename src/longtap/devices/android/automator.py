@@ -111,8 +111,9 @@ class Automator:
         # The finger rests at the end, or the list would fly on past rows that were never seen.
         await self._send("swipePoints", [*start, *end, *end, *end], _SWIPE_STEPS)
 
-    async def drag(self, start: Point, end: Point) -> None:
-        await self._send("drag", *start, *end, _DRAG_STEPS)
+    async def drag(self, *places: Point) -> None:
+        path = [number for place in places for number in place]
+        await (self._send("swipePoints", path, _SWIPE_STEPS) if places[2:] else self._send("drag", *path, _DRAG_STEPS))
 
     async def press(self, code: int, meta: int = 0) -> None:
         await self._send("pressKeyCode", code, meta)

@@ -77,7 +77,7 @@ class AndroidDevice:
     async def _touch(self, action: Action, place: Point) -> None:
         link = self._link
         if action.destination is not None:
-            await link.drag(place, action.destination)
+            await link.drag(place, *action.through, action.destination)
         else:
             await {"tap": link.tap, "double_tap": link.double_tap, "long_press": link.long_press}[action.kind](place)
         await self._watcher.settle(REACTION)

@@ -33,7 +33,8 @@ class Link(Protocol):
     async def swipe(self, start: Point, end: Point) -> None:
         """What is scrolled must stop where the finger does."""
 
-    async def drag(self, start: Point, end: Point) -> None: ...
+    async def drag(self, *places: Point) -> None:
+        """Between two places, the finger first holds long enough to lift an item. Along more, it draws at once."""
 
     async def press(self, code: int, meta: int = 0) -> None:
         """Android's key code and meta state."""

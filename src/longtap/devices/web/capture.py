@@ -50,7 +50,13 @@ class Listing(Struct):
     whole: bool
     hosts: int
     """How many elements may hide a closed shadow root."""
+    passed: list[str | tuple[int, int]]
+    """What came and went since the last action: a message, or the place of a control that flashed."""
     unread_frames: int = 0
+
+    def passing_note(self) -> str:
+        events = (f'"{each}" showed' if isinstance(each, str) else f"a flash at {each}" for each in self.passed)
+        return f"Since the last action, in order: {'; '.join(events)}."
 
 
 async def screenshot(tab: Tab) -> bytes:

@@ -242,7 +242,11 @@ class WebDevice:
         self._captured = (tab, loads, None)
         tab.title, tab.size, tab.image = listing.title, listing.size, image or tab.image
         location = tab.unreachable_url or listing.url
-        notes = {"The screen is still moving.": self._moving, "A frame could not be read.": listing.unread_frames}
+        notes = {
+            "The screen is still moving.": self._moving,
+            "A frame could not be read.": listing.unread_frames,
+            listing.passing_note(): listing.passed,
+        }
         return Screen(
             app=navigation.app_at(location, self._options.apps),
             size=listing.size,

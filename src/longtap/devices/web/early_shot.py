@@ -19,9 +19,10 @@ class EarlyShot:
         self._taking = asyncio.create_task(self._take())
 
     @classmethod
-    async def begin(cls, tab: Tab) -> Self:
-        await tab.main.run("markShot")
-        return cls(tab)
+    async def begin(cls, tab: Tab, *, is_answered: bool) -> Self | None:
+        """None if the page has more to do first. `is_answered` says that the caller knows otherwise."""
+        seems_answered = await tab.main.call(bool, "markShot")
+        return cls(tab) if is_answered or (seems_answered and not tab.activity.busy) else None
 
     async def _take(self) -> bytes | None:
         with suppress(Error, BlockedError, DocumentGoneError):

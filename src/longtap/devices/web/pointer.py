@@ -97,10 +97,16 @@ async def drag(tab: Tab, action: Action) -> None:
         raise StepError("A drag needs a destination.")
     # Playwright's mouse also carries out the browser's own drag and drop, which raw events do not.
     mouse = tab.page.mouse
-    await mouse.move(*await aim(tab, action))
+    way: list[Spot] = [await aim(tab, action), *action.through]
+    if action.onto and not action.through and tab.world_of(action.onto.ref) is tab.main:
+        way += await tab.main.call(list[Spot], "wayOnto", action.onto.ref, way[0])
+    else:
+        way.append(action.destination)
+    await mouse.move(*way[0])
     await mouse.down()
-    await mouse.move(*action.destination, steps=DRAG_STEPS)
-    await mouse.move(*action.destination)
+    for place in way[1:]:
+        await mouse.move(*place, steps=DRAG_STEPS)
+    await mouse.move(*way[-1])
     await mouse.up()
 
 

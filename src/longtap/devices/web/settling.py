@@ -73,9 +73,9 @@ class Settler:
                     loads = tab.activity.loads
                     with suppress(DocumentGoneError):
                         self.drop_shot()
-                        # After a tap that has led nowhere yet, a navigation may be about to take the page away.
-                        if action and (action.kind == "type" or loads != loads_before) and not tab.page.frames[1:]:
-                            self._shot = await EarlyShot.begin(tab)
+                        if action and not tab.page.frames[1:]:
+                            is_answered = action.kind == "type" or loads != loads_before
+                            self._shot = await EarlyShot.begin(tab, is_answered=is_answered)
                         report = await self._settle_documents(tab, action)
                         if report.downloads > len(self._downloads):
                             tab.activity.expect("download", RESOURCE_LIMIT if not action else PAGE_LIMIT)

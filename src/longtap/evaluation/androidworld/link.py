@@ -88,8 +88,12 @@ class EmulatorLink:
         # At a pixel a millisecond, a list coasts far less than the overlap between two views.
         await self._input("swipe", *start, *end, max(500, round(math.dist(start, end))))
 
-    async def drag(self, start: Point, end: Point) -> None:
-        await self._input("draganddrop", *start, *end, 1000)
+    async def drag(self, *places: Point) -> None:
+        if places[2:]:
+            for motion, place in (("DOWN", places[0]), *(("MOVE", place) for place in places[1:]), ("UP", places[-1])):
+                await self._input("motionevent", motion, *place)
+        else:
+            await self._input("draganddrop", *places[0], *places[1], 1000)
 
     async def press(self, code: int, meta: int = 0) -> None:
         held = [modifier for bit, modifier in _MODIFIER_CODES.items() if meta & bit]

@@ -70,7 +70,8 @@ def command_of(action: Action, screen: Screen) -> Command[str] | None:
         return None
     text = action.text if action.kind in _WITH_TEXT else None
     destination = action.destination and Target[str](point=in_picture(action.destination, screen))
-    return Command(verb, text, target, destination, direction=action.direction)
+    through = tuple(Target[str](point=in_picture(point, screen)) for point in action.through)
+    return Command(verb, text, target, destination, direction=action.direction, through=through)
 
 
 def target_of(element: Element, screen: Screen, verb: Verb) -> Target[str] | None:

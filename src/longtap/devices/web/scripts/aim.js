@@ -1,6 +1,8 @@
 // Gets an element ready for real input, and does the few things that input events cannot.
 
 const SET_DIRECTLY = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
+const PAST_THE_MIDDLE = 12;
+const TILE_PADDING = 64;
 
 /** A point where a tap lands on the node itself and on no other control inside it. */
 function clearPoint(node) {
@@ -69,6 +71,29 @@ function aimThroughFrame(ref, [innerX, innerY]) {
   beginAction();
   if (place()[1] < 0 || place()[1] > innerHeight) scrollBy({ top: place()[1] - innerHeight / 2, behavior: "instant" });
   return bringIntoReach(frame, () => (elementAt(...place()) === frame ? place() : null));
+}
+
+function isBoxed(node) {
+  const { backgroundColor, borderBottomWidth } = getComputedStyle(elementOf(node));
+  return !isText(node) && (backgroundColor !== "rgba(0, 0, 0, 0)" || borderBottomWidth !== "0px");
+}
+
+/**
+ * The corners of a drag onto an element. A sortable list makes room only once the pointer is past the middle of a whole
+ * tile, wherever its text stands. It chooses the side by the last movement, so that runs along a row or a column.
+ */
+function wayOnto(ref, [fromX, fromY]) {
+  let tile = nodeOf(ref);
+  const [text, tallest] = [squeeze(tile.textContent), heightOf(rectOf(tile)) + TILE_PADDING];
+  const wraps = (outer) => outer instanceof HTMLElement && squeeze(outer.textContent) === text && heightOf(rectOf(outer)) <= tallest;
+  while (text && !tile.matches?.(CONTROL_SELECTOR) && !isBoxed(tile) && wraps(parentOf(tile))) tile = parentOf(tile);
+  const rect = intersect(rectOf(tile), viewportRect());
+  const past = (middle, start, length) => middle + Math.sign(middle - start) * Math.min(PAST_THE_MIDDLE, length / 4);
+  const [middleX, middleY] = centerOf(rect);
+  const [x, y] = [past(middleX, fromX, widthOf(rect)), past(middleY, fromY, heightOf(rect))];
+  const [inColumn, inRow] = [rect.left < fromX && fromX < rect.right, rect.top < fromY && fromY < rect.bottom];
+  if (inColumn !== inRow) return [inColumn ? [fromX, y] : [x, fromY]];
+  return [[x, fromY], [x, y]];
 }
 
 async function reveal(ref) {

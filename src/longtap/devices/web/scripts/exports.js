@@ -12,7 +12,7 @@ function storage() {
 
 const FUNCTIONS = {
   capture, uncoveredInFrame, storage,
-  aim, aimThroughFrame, reveal, scroll, choose, isFileInput,
+  aim, aimThroughFrame, wayOnto, reveal, scroll, choose, isFileInput,
   typingMethod, selectContent, setValue, typedText,
   beginAction, settle, waitForChange, markShot, isAsShot,
 };

@@ -143,10 +143,10 @@
   // A change to local storage is reported only after a round trip, which a page that leaves at once can outrun.
   const localItems = () => {
     try {
-      return JSON.stringify(Object.entries(localStorage));
+      return Object.entries(localStorage);
     } catch {}
   };
-  const noteStoredItems = () => !action.loading && action.stored !== localItems() && noteWrite();
+  const noteStoredItems = () => !action.loading && JSON.stringify(action.stored) !== JSON.stringify(localItems()) && noteWrite();
   if (window.navigation instanceof EventTarget) listen.call(navigation, "navigate", () => queueMicrotask(noteStoredItems));
 
   listen.call(window, "longtap:begin", () => resume((action = { ...newAction(false), stored: localItems() })));

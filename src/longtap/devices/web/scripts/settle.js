@@ -34,12 +34,12 @@ function noteChange(records) {
   onChange();
 }
 
-const observer = new MutationObserver(noteChange);
+const observer = new MutationObserver((records) => (noteChange(records), notePassing(records)));
 const watchedRoots = new WeakSet();
 function watchChanges(root) {
   if (watchedRoots.has(root)) return;
   watchedRoots.add(root);
-  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  observer.observe(root, { subtree: true, childList: true, attributeOldValue: true, characterData: true });
   for (const type of ["scroll", "input", "transitionend", "animationend", "load", "toggle"]) {
     root.addEventListener(type, noteChange, { capture: true, passive: true });
   }
@@ -56,8 +56,11 @@ function markCaptured() {
   changesAtCapture = changes;
 }
 
+/** False if the page has yet to answer the action. A navigation may then be about to take it away. */
 function markShot() {
   changesAtShot = changes;
+  const { timers = [], requests = [] } = pendingWork() ?? {};
+  return current.changedNodes.size > 0 && !requests.length && !timers.some((timer) => timer <= SHORT_TIMER);
 }
 
 const isAsShot = () => changes === changesAtShot;
@@ -73,6 +76,7 @@ function waitForChange(time) {
 function beginAction() {
   restless &&= performance.now() - lastChange < REST;
   focusBeforeAction = focusedElement();
+  passing = null;
   current = { changedNodes: new Set(), downloads: 0, animations: new Set(document.getAnimations()), wasBusy: showsSpinner() };
   dispatchEvent(new Event("longtap:begin"));
 }

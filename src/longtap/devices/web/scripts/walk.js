@@ -259,6 +259,7 @@ function capture(everything, view) {
     more: document.documentElement ? sidesWithMore(pageScroller()) : [],
     whole: everything || walk.whole,
     hosts: possibleHosts.length,
+    passed: passedEvents(),
   };
 }
 
