@@ -1,5 +1,6 @@
 from longtap.agent.exact import perform
 from longtap.core.command import Command, Target
+from longtap.core.picture import on_screen
 from longtap.core.screen import Point
 
 
@@ -18,5 +19,5 @@ async def test_a_drag_passes_through_each_place_on_its_way(visit, site, stored):
     start, *through, end = (Target(point=Point(*at)) for at in ((20, 20), (200, 20), (200, 200), (20, 200)))
     await perform(run.stage, Command("drag", target=start, through=tuple(through), destination=end), None)
     [line] = stored
-    assert line.index([200, 20]) < line.index([200, 200]) < line.index([20, 200])
-    assert all(x == 200 or y in (20, 200) for x, y in line)
+    corners = [list(on_screen(target.point, run.stage.screen)) for target in (*through, end)]
+    assert sorted(corners, key=line.index) == corners

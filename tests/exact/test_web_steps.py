@@ -118,6 +118,8 @@ async def test_what_is_covered_is_not_tapped(visit, stored):
     run = await visit("layers.html")
     with pytest.raises(StepError, match=r"covered.*Accept"):
         await run('tap "Buy"')
+    with pytest.raises(StepError, match="It is covered, but a check judges the whole page"):
+        await run('expect no "Buy"')
     await run('tap "Accept"', 'type "framed" into "Note"', 'tap "Save"', 'tap "Buy"')
     assert stored == ["framed", "bought"]
 

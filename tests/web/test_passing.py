@@ -10,7 +10,7 @@ async function say(...texts) { for (const text of texts) (note.textContent = clo
 
 async def watch(visit, site, script):
     site.pages["/passing.html"] = PAGE
-    user = await visit("passing")
+    user = await visit("passing", viewport=(800, 600))
     await user.device.observe()
     await user.device.page.evaluate(f"async () => {{ {script} }}")
     return user

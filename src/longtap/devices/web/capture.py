@@ -7,7 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 from playwright.async_api import Error
 
-from longtap.core.screen import Box, Direction, Element, Group
+from longtap.core.picture import in_picture
+from longtap.core.screen import Box, Direction, Element, Group, Point, Screen
 from longtap.core.sites import site_of
 from longtap.devices.web.tab import Tab
 from longtap.devices.web.world import DocumentGoneError, RefusedError, World
@@ -50,13 +51,17 @@ class Listing(Struct):
     whole: bool
     hosts: int
     """How many elements may hide a closed shadow root."""
-    passed: list[str | tuple[int, int]]
+    passed: list[str | Point]
     """What came and went since the last action: a message, or the place of a control that flashed."""
     unread_frames: int = 0
 
-    def passing_note(self) -> str:
-        events = (f'"{each}" showed' if isinstance(each, str) else f"a flash at {each}" for each in self.passed)
-        return f"Since the last action, in order: {'; '.join(events)}."
+
+def note_passing(screen: Screen, passed: list[str | Point]) -> Screen:
+    told = "; ".join(
+        f'"{each}" showed' if isinstance(each, str) else f"a flash at {tuple(in_picture(each, screen))}"
+        for each in passed
+    )
+    return replace(screen, notes=(*screen.notes, f"Since the last action, in order: {told}.")) if told else screen
 
 
 async def screenshot(tab: Tab) -> bytes:

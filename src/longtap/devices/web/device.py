@@ -17,7 +17,7 @@ from longtap.core.sites import refusal
 from longtap.devices.web import dialogs, keyboard, navigation, sending
 from longtap.devices.web.activity import NAVIGATION_LIMIT
 from longtap.devices.web.browser import open_page
-from longtap.devices.web.capture import list_document
+from longtap.devices.web.capture import list_document, note_passing
 from longtap.devices.web.downloads import Downloads
 from longtap.devices.web.fence import Fence
 from longtap.devices.web.options import WebOptions
@@ -242,12 +242,8 @@ class WebDevice:
         self._captured = (tab, loads, None)
         tab.title, tab.size, tab.image = listing.title, listing.size, image or tab.image
         location = tab.unreachable_url or listing.url
-        notes = {
-            "The screen is still moving.": self._moving,
-            "A frame could not be read.": listing.unread_frames,
-            listing.passing_note(): listing.passed,
-        }
-        return Screen(
+        notes = {"The screen is still moving.": self._moving, "A frame could not be read.": listing.unread_frames}
+        screen = Screen(
             app=navigation.app_at(location, self._options.apps),
             size=listing.size,
             elements=tuple(listing.elements),
@@ -260,6 +256,7 @@ class WebDevice:
             notes=tuple(note for note, applies in notes.items() if applies),
             image=image,
         )
+        return note_passing(screen, listing.passed)
 
     async def _dialog_screen(self, tab: Tab, dialog: dialogs.OpenDialog) -> Screen:
         tab.size = tab.size if any(tab.size) else self._options.viewport

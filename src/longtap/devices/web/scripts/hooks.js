@@ -111,14 +111,17 @@
     return Reflect.apply(send, self, args);
   });
 
+  // The browser reports a change to session storage even if this document is gone before it can be asked.
+  const signal = (change) => {
+    try {
+      sessionStorage[change]("longtap:wrote", "");
+    } catch {}
+  };
   const noteWrite = () => {
     if (action.wrote) return;
     action.wrote = true;
-    // The browser reports a change to session storage even if this document is gone before it can be asked.
-    try {
-      sessionStorage.setItem("longtap:wrote", "");
-      sessionStorage.removeItem("longtap:wrote");
-    } catch {}
+    signal("setItem");
+    signal("removeItem");
   };
   const WRITERS = {
     WebSocket: ["send"],
@@ -146,12 +149,19 @@
       return Object.entries(localStorage);
     } catch {}
   };
-  const noteStoredItems = () => !action.loading && JSON.stringify(action.stored) !== JSON.stringify(localItems()) && noteWrite();
-  if (window.navigation instanceof EventTarget) listen.call(navigation, "navigate", () => queueMicrotask(noteStoredItems));
+  const noteLeaving = () => {
+    if (action.loading) return;
+    action.wrote ||= JSON.stringify(action.stored) !== JSON.stringify(localItems());
+    if (action.wrote) signal("setItem");
+  };
+  if (window.navigation instanceof EventTarget) listen.call(navigation, "navigate", () => queueMicrotask(noteLeaving));
+  // A document's last report can be lost. Taking away its mark makes the report again.
+  signal("removeItem");
 
   listen.call(window, "longtap:begin", () => resume((action = { ...newAction(false), stored: localItems() })));
   listen.call(window, "longtap:ask", () => {
     const { loading, wrote, timers, requests } = action;
+    if (wrote) signal("removeItem");
     const handlesLeaving = savesOnLeaving || LEAVING.some((type) => window[`on${type}`] ?? document[`on${type}`]);
     const awake = missedTheStart || liveTimers.size > 0 || handlesLeaving;
     const detail = JSON.stringify({ loading, wrote, awake, timers: [...timers.values()], requests: [...requests] });
