@@ -1,105 +1,59 @@
-"""Times the commands, the Python API and the MCP tools, at one size and at ten times that.
+"""Times every command, public function and MCP tool, at one size and at ten times that.
 
-At size N a job has N items, a page 60 N rows, a phone's dump 10 N rows, a workbook 500 N rows, a program 20 N lines,
-memory 100 N rules and the home 10 N runs. A command is timed as a whole process, and a function or a tool as one call.
-A job counts only if the site stored every item. The command line's has an open step, with a scripted stand-in.
+A command is timed as a whole process, and a function or a tool as one call. Each figure is a list of seconds: for the
+small input and the large one, or one alone where there is no input. The parts, in `support/timed/`, say what their
+inputs are at size N. Wherever a hosted model is asked, it is a scripted stand-in, and training uses the tests' tiny
+random model. `not_timed` lists what the package offers and the chosen parts left out.
 """
 
 import argparse
 import json
 import os
-import shutil
-import sys
-import tempfile
-from pathlib import Path
+from functools import partial
 
-from support import ChatServer, stock_job
-from support.contacts_site import write_table
-from support.measure import LONGTAP, progress, run_process
-
-from longtap.memory import exchange
-from longtap.memory.catalog import Kept
-from longtap.memory.entries import Rule
-from longtap.tables import write_records
-
-CALLERS = Path(__file__).with_name("support") / "callers.py"
-PAUSED = 3
-ROW = '<node class="android.widget.TextView" package="a.b" text="{1}" clickable="true" bounds="[0,{0}0][900,{0}9]"/>'
+from support.measure import progress
+from support.timed import commands, evaluations, jobs, offered, training
+from support.timed.bench import open_bench
 
 
-def write_inputs(folder, size):
-    write_table(folder / "rows.csv", stock_job.to_count(size))
-    write_records(folder / "many.xlsx", stock_job.articles(500 * size))
-    rows = "".join(ROW.format(top, each["remark"]) for top, each in enumerate(stock_job.articles(10 * size), 1))
-    frame = f'<node class="android.widget.ListView" package="a.b" bounds="[0,0][900,{100 * size + 10}]">{rows}</node>'
-    rules = [Rule(f"Count {each['remark']} first", each["code"], app="a.b") for each in stock_job.articles(100 * size)]
-    for name, text in {
-        "job.steps": stock_job.PROGRAM,
-        "exact.steps": stock_job.EXACT_PROGRAM,
-        "long.steps": stock_job.EXACT_PROGRAM * (20 * size // 8),
-        "read.steps": "read table -> stock\nanswer {stock}",
-        "dump.xml": f"<hierarchy>{frame}</hierarchy>",
-        "rules.json": exchange.export(Kept(number, rule, 0) for number, rule in enumerate(rules)).decode(),
-    }.items():
-        (folder / name).write_text(text)
+def at_each_size(part, *benches):
+    for bench in benches:
+        part(bench)
 
 
-def through_commands(folder, url, size):
-    seconds = {}
-
-    def time(name, line, status=0):
-        seconds[name] = run_process(LONGTAP, *line.split(), status=status, LONGTAP_HOME=str(folder / "cli")).seconds
-
-    with ChatServer(stock_job.reply) as server:
-        model = f"--model openai:scripted --base-url {server.base_url}"
-        time("--help", "--help")
-        time("check", "check long.steps --data rows=many.xlsx")
-        time("plan", f"plan count --web {url} --data rows=many.xlsx {model}")
-        time("look", f"look --web {url}/all")
-        time("look --file", "look --file dump.xml")
-        time("read table", f"run read.steps --web {url}/all --output stock.xlsx")
-        time("run", f"run job.steps --web {url} --data rows=rows.csv {model}", PAUSED)
-        time("resume", "resume --answer yes")
-    time("search", "search A-00007")
-    time("export", "export")
-    time("report", "report --output report.html")
-    time("data", "data runs --output samples")
-    time("memory import", "memory import rules.json")
-    time("memory list", "memory list")
-    time("memory export", "memory export out.json")
-    latest = max((folder / "cli" / "runs").iterdir())
-    for number in range(10 * size):
-        shutil.copytree(latest, f"{latest}{number}", copy_function=os.link, ignore=shutil.ignore_patterns("files"))
-    time("runs", "runs")
-    return seconds
-
-
-def sample(interface, size):
-    with stock_job.stock_site(60 * size) as site, tempfile.TemporaryDirectory() as scratch:
-        os.chdir(scratch)
-        write_inputs(folder := Path(scratch), size)
-        if interface == "cli":
-            seconds = through_commands(folder, site.url, size)
-        else:
-            seconds = run_process(sys.executable, CALLERS, interface, folder, site.url, LONGTAP_HOME=scratch).result
-        if site.saved != stock_job.to_count(size):
-            raise SystemExit(f"Through {interface}, the site stored {site.saved}")
-    progress(f"{interface}, size {size}: " + ", ".join(f"{name} {each:.2f}" for name, each in seconds.items()))
-    return seconds
+PARTS = {
+    "cli-job": partial(jobs.time_job, "cli"),
+    "python-job": partial(jobs.time_job, "python"),
+    "mcp-job": partial(jobs.time_job, "mcp"),
+    "cli": partial(at_each_size, commands.inspecting),
+    "python": partial(at_each_size, lambda bench: bench.call("python", "inspecting")),
+    "mcp": partial(at_each_size, lambda bench: bench.call("mcp", "inspecting")),
+    "memory": partial(at_each_size, commands.memory),
+    "no-input": lambda small, large: commands.without_input(small),
+    "recorded": partial(at_each_size, evaluations.recorded),
+    "live": partial(at_each_size, evaluations.live),
+    "training": partial(at_each_size, training.train),
+}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=int, default=15, help="the smaller of the two, up to 30")
-    parser.add_argument("--interfaces", nargs="+", choices=["cli", "python", "mcp"], default=["cli", "python", "mcp"])
+    parser.add_argument("--size", type=int, default=10, choices=range(2, 21), metavar="N", help="the smaller, up to 20")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     given = parser.parse_args()
 
     os.environ["LONGTAP_MODEL"] = "none"
-    figures = {}
-    for interface in given.interfaces:
-        small, large = sample(interface, given.size), sample(interface, 10 * given.size)
-        figures[interface] = {name: [round(small[name], 2), round(large[name], 2)] for name in small}
-    print(json.dumps({"sizes": [given.size, 10 * given.size], **figures}))
+    figures, ratios = {interface: {} for interface in offered.INTERFACES}, {}
+    for part in given.parts:
+        with open_bench(given.size, 1) as small, open_bench(given.size, 10) as large:
+            if ratio := PARTS[part](small, large):
+                ratios[part] = ratio
+        for key in small.seconds:
+            interface, name = key
+            figures[interface][name] = [round(each.seconds[key], 2) for each in (small, large) if key in each.seconds]
+            progress(f"{interface} {name}: {figures[interface][name]}")
+    sizes = [given.size, 10 * given.size]
+    print(json.dumps({"sizes": sizes, **figures, "ratios": ratios, "not_timed": offered.not_timed(figures)}))
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ class Finished:
         return json.loads(self.stdout.splitlines()[-1])
 
 
-def run_process(*command, status=0, **environment):
+def run_process(*command, status=0, cwd=None, **environment):
     """Run a command that must end with `status`, from its start to its exit."""
     peak_kib, ended = 0, threading.Event()
 
@@ -43,6 +43,7 @@ def run_process(*command, status=0, **environment):
     start = time.perf_counter()
     with subprocess.Popen(
         command,
+        cwd=cwd,
         env=os.environ | environment,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
