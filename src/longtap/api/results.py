@@ -99,17 +99,20 @@ def runs(most: int | None = None) -> list[RunInfo]:
 
 def delete(*runs: str) -> list[str]:
     """Remove runs with their screenshots, logins and downloads. Returns their ids."""
-    folders = list(dict.fromkeys(map(find_run, runs)))
-    for folder in folders:
-        delete_run(folder)
-    return [folder.name for folder in folders]
+    return _delete(list(dict.fromkeys(map(find_run, runs))))
 
 
 def prune(days: float) -> list[str]:
     """Delete the done runs that began more than `days` ago. Any other is the only record of what is left to do."""
     now = datetime.now(UTC)
-    old = (info for info in runs() if info.status == "done" and (now - info.started).total_seconds() > days * 86400)
-    return delete(*(info.run for info in old))
+    old = {info.run for info in runs() if info.status == "done" and (now - info.started).total_seconds() > days * 86400}
+    return _delete([folder for folder in reversed(run_folders()) if folder.name in old])
+
+
+def _delete(folders: list[Path]) -> list[str]:
+    for folder in folders:
+        delete_run(folder)
+    return [folder.name for folder in folders]
 
 
 def search(words: str, run: str | None = None, most: int = MOST_HITS) -> list[Hit]:
