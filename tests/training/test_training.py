@@ -146,6 +146,18 @@ def test_evolve_adopts_a_model_only_if_it_does_better_and_goes_on_with_more_roun
     assert (tmp_path / "e/round-1/sft/model.safetensors").stat().st_mtime_ns == trained
 
 
+def test_the_episodes_of_one_evaluation_share_the_weights(longtap, smolvlm, monkeypatch):
+    from longtap.models.local import load_network
+
+    loads = []
+    monkeypatch.setattr("longtap.models.local.load_network", lambda name: loads.append(name) or load_network(name))
+    monkeypatch.setattr("longtap.agent.briefing.context.COMPACT_REPLY", 2)
+    options = ("--task", "save", "--compact", "--seeds", "1-2", "--max-calls", 1, "--model", f"local:{smolvlm}")
+    for count in (1, 2):
+        longtap("eval", KIOSK, *options)
+        assert loads == [smolvlm] * count
+
+
 def test_text_that_spells_a_special_token_stays_text(smolvlm):
     from longtap.models.local import encode, load_processor
 

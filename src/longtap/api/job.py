@@ -17,6 +17,7 @@ from longtap.agent.skills.book import Book
 from longtap.api.asking import Person
 from longtap.api.devices.given import open_device
 from longtap.api.lending import LOGIN_FILE, Lender, Workplace
+from longtap.api.opening import using_model
 from longtap.api.output import Output
 from longtap.api.results import Result, result_of
 from longtap.api.setup import Setup
@@ -37,24 +38,10 @@ from longtap.journal.events import Begun, Ended, Entry, Given
 from longtap.journal.log import JournalWriter
 from longtap.journal.tally import Tally
 from longtap.memory.learned import LearnedStore
-from longtap.models import open_model
 from longtap.program.functions import Functions
 from longtap.program.syntax import Program
 
 OnEvent: TypeAlias = Callable[[Entry], None]
-
-
-@asynccontextmanager
-async def using_model(model: str | Model | None, base_url: str | None) -> AsyncIterator[Model | None]:
-    """A model that the user opened stays the user's to close."""
-    if not isinstance(model, str):
-        yield model
-        return
-    opened = open_model(model, base_url)
-    try:
-        yield opened
-    finally:
-        await opened.close()
 
 
 def using_learned(settings: Settings) -> AbstractContextManager[LearnedStore | None]:

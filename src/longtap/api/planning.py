@@ -6,7 +6,7 @@ from longtap.agent.runner import Runner, planner_for
 from longtap.agent.settings import Settings
 from longtap.agent.skills.attempt import is_learned
 from longtap.agent.skills.plans import kept_plans, plan_to_keep
-from longtap.core.errors import InputError, StepError
+from longtap.core.errors import StepError
 from longtap.core.values import Value
 from longtap.journal.events import Ended, Given, ItemClosed
 from longtap.memory.learned import LearnedStore
@@ -20,22 +20,21 @@ answer {reply}
 """
 
 
-def require_no_model(program: Program, learned: LearnedStore | None) -> None:
-    """Refuses a program with lines that are neither exact nor learned."""
-    if steps := [step for step in needs_model(program) if not (learned and is_learned(learned, step))]:
-        lines = "".join(f"\n  line {step.line}: {step.source}" for step in steps)
-        raise InputError(f"These lines need a model. Give one with --model, or write them as exact steps:{lines}")
+def why_steps_need_a_model(program: Program, learned: LearnedStore | None) -> str:
+    """Nothing, if each line is exact or learned."""
+    steps = (step for step in needs_model(program) if not (learned and is_learned(learned, step)))
+    lines = "".join(f"\n  line {step.line}: {step.source}" for step in steps)
+    return lines and f"These lines need a model. Give one with --model, or write them as exact steps:{lines}"
 
 
-def require_kept_plan(
+def why_words_need_a_model(
     task: str, values: dict[str, Value], functions: Functions, settings: Settings, learned: LearnedStore | None
-) -> None:
-    """With no model, a task in words can run only if its program and all its steps have been learned."""
+) -> str:
+    """Nothing, if the task's program and all its steps have been learned."""
     plans = kept_plans(learned, task, values, functions) if learned and "program" not in settings.without else {}
     if not plans:
-        raise InputError("A task in words needs a model. Give one with --model, or run a .steps file.")
-    for plan in plans.values():
-        require_no_model(parse(plan.source), learned)
+        return "A task in words needs a model. Give one with --model, or run a .steps file."
+    return next(filter(None, (why_steps_need_a_model(parse(plan.source), learned) for plan in plans.values())), "")
 
 
 async def start(runner: Runner, given: Given, confirm: Callable[[str], bool] | None) -> Ended:

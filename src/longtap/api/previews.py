@@ -12,8 +12,8 @@ from longtap.api.defaults import choose_model
 from longtap.api.devices.given import DeviceGiven, lender_of, open_device
 from longtap.api.functions import FunctionsGiven, read_functions
 from longtap.api.inputs import Data, SecretsGiven, read_secrets, read_variables, read_words
-from longtap.api.job import using_model
 from longtap.api.lending import Workplace
+from longtap.api.opening import using_model
 from longtap.core.errors import InputError
 from longtap.core.model import Model, Reply, Request
 from longtap.core.picture import picture_of
@@ -50,7 +50,7 @@ async def aplan(
     model, base_url = choose_model(model, base_url)
     if model is None:
         raise InputError("Planning needs a model. Give one with --model.")
-    async with using_model(model, base_url) as opened:
+    async with using_model(model, base_url, is_needed=True) as opened:
 
         async def ask(_purpose: str, request: Request) -> Reply:
             assert opened is not None

@@ -18,10 +18,11 @@ from longtap.api.devices.given import DeviceGiven, lender_of
 from longtap.api.devices.spec import DeviceSpec, spec_from
 from longtap.api.functions import FunctionsGiven, read_functions, require_plain
 from longtap.api.inputs import SecretsGiven, read_allowed, read_secrets
-from longtap.api.job import Job, OnEvent, using_learned, using_model
+from longtap.api.job import Job, OnEvent, using_learned
 from longtap.api.lending import Lender
+from longtap.api.opening import using_model
 from longtap.api.output import OutputPath
-from longtap.api.planning import require_no_model, start
+from longtap.api.planning import start, why_steps_need_a_model
 from longtap.api.results import Answer, Result
 from longtap.api.setup import last_begun, stored_form
 from longtap.core.errors import InputError
@@ -106,9 +107,9 @@ async def aresume(
             device = structs.replace(device, show=True)
 
         async with using_model(model, base_url) as opened:
-            if opened is None and way:
-                require_no_model(way.program, learned)
-            elif opened is None and not restart.given.program:
+            if opened is None and way and (need := why_steps_need_a_model(way.program, learned)):
+                raise InputError(need)
+            if opened is None and not way and not restart.given.program:
                 raise InputError("A task in words needs a model. Give one with --model.")
             job.begin(begun.task, begun.name, begun.today, setup, way.location if way else "")
             if way is None:

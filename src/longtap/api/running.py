@@ -20,9 +20,10 @@ from longtap.api.inputs import (
     read_variables,
     require_sound,
 )
-from longtap.api.job import Job, OnEvent, using_learned, using_model
+from longtap.api.job import Job, OnEvent, using_learned
+from longtap.api.opening import using_model
 from longtap.api.output import Output, OutputPath
-from longtap.api.planning import require_kept_plan, require_no_model, start
+from longtap.api.planning import start, why_steps_need_a_model, why_words_need_a_model
 from longtap.api.results import Answer, Result
 from longtap.api.setup import Setup, stored_form
 from longtap.core.errors import InputError
@@ -86,11 +87,13 @@ async def arun(
     )
     inputs = Given(given.source if isinstance(given, Program) else "", values)
     with using_learned(settings) as learned:
-        if model is None and isinstance(given, Program):
-            require_no_model(given, learned)
-        elif model is None:
-            require_kept_plan(words, values, callables, settings, learned)
-        async with using_model(model, base_url) as opened:
+        if isinstance(given, Program):
+            need = why_steps_need_a_model(given, learned)
+        else:
+            need = why_words_need_a_model(words, values, callables, settings, learned)
+        if need and model is None:
+            raise InputError(need)
+        async with using_model(model, base_url, is_needed=bool(need)) as opened:
             folder = new_run_folder()
             try:
                 with JournalWriter(folder, hidden) as journal:

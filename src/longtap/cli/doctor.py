@@ -61,7 +61,7 @@ def _model(model: str, base_url: str | None) -> str:
 
     from PIL import Image as Pillow
 
-    from longtap.api.job import using_model
+    from longtap.api.opening import using_model
     from longtap.core.model import Image, Request
 
     picture = io.BytesIO()

@@ -41,10 +41,11 @@ class Desk:
         if not await self._is_running():
             # The shield keeps a cancelled call from leaving a browser half started.
             screen = await asyncio.shield(self._bench.look())
-        elif frame := _last_frame(self._bench.borrower):
-            screen = frame
         else:
-            raise InputError("The run is still opening the device. Look again in a moment.")
+            with Journal(self._bench.borrower) as journal:
+                if (frame := _last_frame(journal)) is None:
+                    raise InputError("The run is still opening the device. Look again in a moment.")
+            screen = frame
         access = self._access
         files = access.folder and str(access.folder.resolve())
         heading = content.record(app=screen.app, location=screen.location, secrets=access.secrets.places, files=files)
@@ -139,7 +140,8 @@ class Desk:
         if errand.task.done():
             self._errand = None if self._errand is errand else self._errand
             result = stored_result(self._bench.borrower) if errand.task.cancelled() else errand.task.result()
-            screen, given = _last_frame(Path(result.folder)), _given(Path(result.folder))
+            with Journal(Path(result.folder)) as journal:
+                screen, given = _last_frame(journal), _given(journal)
             return [content.result_block(result, given), *(content.screen_blocks(screen) if screen else ())]
         place = {"run": self._bench.borrower.name, "at": item_name(errand.item) if errand.item else "the start"}
         if (turn := errand.caller.turn) is None:
@@ -151,13 +153,9 @@ class Desk:
         return [heading, *content.turn_blocks(turn, with_instructions=is_new)]
 
 
-def _last_frame(folder: Path) -> Screen | None:
-    with Journal(folder) as journal:
-        return journal.frame(journal.frame_count) if journal.frame_count else None
+def _last_frame(journal: Journal) -> Screen | None:
+    return journal.frame(journal.frame_count) if journal.frame_count else None
 
 
-def _given(folder: Path) -> dict[str, Value]:
-    with Journal(folder) as journal:
-        return next(
-            without_marks(each.event.variables) for each in journal.entries(Given) if isinstance(each.event, Given)
-        )
+def _given(journal: Journal) -> dict[str, Value]:
+    return next(without_marks(each.event.variables) for each in journal.entries(Given) if isinstance(each.event, Given))

@@ -35,6 +35,7 @@ class HostedModel(ABC):
         self.name = f"{self.vendor.prefix}:{name}"
         self._model = name
         self._endpoint = find_endpoint(self.vendor, base_url)
+        self._sdk: Any = None
         self._client: Any = None
         self._reasoning_room = 0
 
@@ -51,6 +52,11 @@ class HostedModel(ABC):
     def _late_status(self, payload: bytes) -> int | None:
         """The HTTP status of a failure that came after the server had sent 200."""
         return None
+
+    async def prepare(self) -> None:
+        """Import the vendor's library. That is slow, and a run that replays learned steps never has to."""
+        self._sdk = self._sdk or await asyncio.to_thread(import_module, self.vendor.library.module)
+        self._client = self._client or self._connect(self._sdk)
 
     async def complete(self, request: Request) -> Reply:
         room = self._reasoning_room
@@ -96,10 +102,8 @@ class HostedModel(ABC):
             raise
 
     async def _post(self, body: Body) -> bytes:
-        library = self.vendor.library
-        # The import takes about a second, which a run that replays learned steps never has to pay.
-        sdk = await asyncio.to_thread(import_module, library.module)
-        client = self._client = self._client or self._connect(sdk)
+        await self.prepare()
+        library, sdk, client = self.vendor.library, self._sdk, self._client
         url, timeout = self._endpoint.url, self._endpoint.timeout
         # A redirect would carry the screen, and in some headers the key, to a server that the user did not name.
         options = {"headers": self._headers(sdk.Omit()), "follow_redirects": False}

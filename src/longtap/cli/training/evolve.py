@@ -76,10 +76,9 @@ def evolve(
         shared_memory=shared_memory,
     )
     wishes = Wishes(settings, look_back_share=look_back_share, verifier=verifier, base_url=base_url)
-    s.require_extra()
-    with s.resumable():
+    with s.importing_extra():
         from longtap.training import evolving
-
+    with s.resumable():
         more = tuple(path.absolute() for path in data or ())
         course = evolving.Course(plan, tuple(held_out) or tasks, test_seeds, wishes, stages, more)
         evolution = evolving.evolve(course, rounds, folder, say, s.show_step)

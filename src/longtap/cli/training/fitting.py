@@ -31,10 +31,9 @@ def _trainer(method: "Method", summary: str, presets: str) -> Callable[..., None
         from longtap.training.recipe import recipe_of
 
         recipe = recipe_of(method, preset, o.pairs("--set", changes))
-        s.require_extra()
-        with s.resumable():
+        with s.importing_extra():
             from longtap.training.training import CURVES_FILE, train
-
+        with s.resumable():
             trained = train(method, model, data, recipe, folder, s.show_step)
         if trained and as_json:
             output_json(trained)
@@ -62,7 +61,7 @@ def score(
     import asyncio
 
     from longtap.api.defaults import choose_model
-    from longtap.api.job import using_model
+    from longtap.api.opening import using_model
     from longtap.evaluation.markdown import percent, table
     from longtap.training.rows import TEST_FILE, read_examples
     from longtap.training.scoring import play_steps, successes
@@ -89,8 +88,7 @@ def merge(
     folder: Annotated[Path, Option("--output", metavar="DIR", help="A new folder.")],
 ) -> None:
     """Fold an adapter into its base model, for a model server."""
-    s.require_extra()
-    from longtap.training import loading
-
+    with s.importing_extra():
+        from longtap.training import loading
     loading.merge(adapter, folder)
     output(f"The whole model is in {folder}")

@@ -1,5 +1,6 @@
 """What the training commands have in common."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -30,9 +31,17 @@ LookBackShare = Annotated[
 ]
 
 
-def require_extra() -> None:
+@contextmanager
+def importing_extra() -> Iterator[None]:
+    """These imports make very many objects that last, and searching them for garbage would take over a second."""
     if not all(map(find_spec, ("accelerate", "matplotlib", "peft", "torch", "transformers"))):
         raise MissingExtraError("Training", "train")
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from android_world.env import env_launcher
 from msgspec import Struct
 
 from longtap.agent.settings import Settings
+from longtap.api.opening import keeping_weights
 from longtap.core.errors import DeviceError, InputError
 from longtap.evaluation.androidworld.agent import LongtapAgent
 from longtap.evaluation.folder import evaluation_folder, using_home, write_result
@@ -74,6 +75,7 @@ def run_androidworld(
     with evaluation_folder(plan, output) as folder, ExitStack() as held:
         env = held.enter_context(closing(_connect(emulator)))
         held.enter_context(using_home(folder / "home"))
+        held.enter_context(keeping_weights())
         homes = None if plan.shared_memory else folder / "episodes"
         agent = LongtapAgent(env, plan.model, plan.base_url, plan.settings, free_steps=plan.free_steps, homes=homes)
         held.callback(agent.close)

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from longtap.agent.settings import HistoryMode, Settings
-from longtap.api.job import using_model
+from longtap.api.opening import using_model
 from longtap.core.errors import InputError
 from longtap.core.model import Model
 from longtap.evaluation.datasets import DATASETS, Dataset

@@ -6,23 +6,31 @@ import re
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack
 from importlib.util import find_spec
 from itertools import islice
 from multiprocessing import get_context, parent_process
 from threading import Thread
 from typing import Any
 
+from longtap.api.opening import keeping_weights
 from longtap.core.errors import DeviceError, InputError, MissingExtraError
 from longtap.evaluation.online.trying import Order, Outcome, try_task
 
 RETRIES = 3
+_WORKERS_LIFE = ExitStack()
 Outcomes = Generator[Outcome, None, None]
 
 
 def run_orders(orders: Sequence[Order], workers: int, ray: str | None) -> Outcomes:
     if ray:
         return _on_ray(orders, workers, ray)
-    return _in_processes(orders, workers) if workers > 1 else (try_task(order) for order in orders)
+    return _in_processes(orders, workers) if workers > 1 else _in_this_process(orders)
+
+
+def _in_this_process(orders: Sequence[Order]) -> Outcomes:
+    with keeping_weights():
+        yield from map(try_task, orders)
 
 
 def _a_few_at_once(submit: Callable[[Order], Future[Outcome]], orders: Sequence[Order], workers: int) -> Outcomes:
@@ -35,10 +43,15 @@ def _a_few_at_once(submit: Callable[[Order], Future[Outcome]], orders: Sequence[
 
 def _in_processes(orders: Sequence[Order], workers: int) -> Outcomes:
     try:
-        with ProcessPoolExecutor(workers, get_context("spawn"), _end_with_parent) as pool:
+        with ProcessPoolExecutor(workers, get_context("spawn"), _start_worker) as pool:
             yield from _a_few_at_once(lambda order: pool.submit(try_task, order), orders, workers)
     except BrokenProcessPool as error:
         raise DeviceError("A worker process died, perhaps for lack of memory.") from error
+
+
+def _start_worker() -> None:
+    _end_with_parent()
+    _WORKERS_LIFE.enter_context(keeping_weights())
 
 
 def _end_with_parent() -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from longtap.agent.settings import Settings
-from longtap.api.job import using_model
+from longtap.api.opening import using_model
 from longtap.core.errors import InputError
 from longtap.core.model import Model
 from longtap.evaluation.datasets import DATASETS
