@@ -99,7 +99,7 @@ async def test_the_oracle_passes_through_the_gui(task, tmp_path):
 
 
 def test_an_oracle_weathers_every_fault_with_no_model(tmp_path):
-    conditions = Conditions(5, 3, "crashes=0.5,popups=0.1,labels,layout,reorder", folder=tmp_path)
+    conditions = Conditions(7, 3, "crashes=0.5,popups=0.1,labels,layout,reorder", folder=tmp_path)
     settings = longtap.Settings(patience=0.3)
     outcome = try_task(
         Order("sandbox", "ExpenseDeleteMultipleLong2", "base", conditions, Player(oracle=True), settings)

@@ -7,7 +7,9 @@ from longtap.journal.events import Position
 
 MOST_LINES = 40
 INDENT = "    "
-_HEAD = re.compile(r"(?:for each|repeat|while|if|(otherwise|else|elif))\b.*:(?:\s*#.*)?", re.IGNORECASE)
+_HEAD = re.compile(
+    r"(?:define|for each|repeat|while|if|(otherwise|else|elif))\b.*:(?:\s*#.*)?|call \w+\(.*", re.IGNORECASE
+)
 _Place: TypeAlias = tuple[str, ...]
 """The ids of the blocks and calls around a step, and then its own."""
 
