@@ -4,6 +4,7 @@ A frame enters the journal only when its step comes, and a move only after it. S
 reach a future frame or the answer.
 """
 
+import sqlite3
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
@@ -165,7 +166,14 @@ def _with_advice(screen: Screen) -> Screen:
     return structs.replace(screen, notes=(f"give the one next action; {how}",))
 
 
+class _ScratchJournal(JournalWriter):
+    """Only its images are files. Making and closing a database would wait for the disk in every episode."""
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(":memory:")
+
+
 @contextmanager
 def _scratch_journal() -> Iterator[JournalWriter]:
-    with TemporaryDirectory(prefix="longtap-") as folder, JournalWriter(Path(folder), Secrets({})) as journal:
+    with TemporaryDirectory(prefix="longtap-") as folder, _ScratchJournal(Path(folder), Secrets({})) as journal:
         yield journal

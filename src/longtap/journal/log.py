@@ -39,7 +39,7 @@ class Journal(AbstractContextManager["Journal"]):
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._db = sqlite3.connect(folder / JOURNAL_FILE)
+        self._db = self._connect()
         try:
             version = self._db.execute("PRAGMA user_version").fetchone()[0]
         except sqlite3.DatabaseError as error:
@@ -48,6 +48,9 @@ class Journal(AbstractContextManager["Journal"]):
             raise InputError(f"Run {self.id} was stored by a newer longtap (format {version}). Upgrade to open it.")
         if version == 0:
             self._db.executescript(_SCHEMA)
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self.folder / JOURNAL_FILE)
 
     @property
     def id(self) -> str:
