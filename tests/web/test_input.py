@@ -97,7 +97,7 @@ async def test_gestures(visit):
 
 
 async def test_a_phone_sized_page_is_tapped_in_the_right_place(visit):
-    user = await visit("scrollers", phone=True)
+    user = await visit("scrollers", phone=True, viewport=(412, 915))
     await user.do("tap", "Item 55")
     assert await user.title() == "55"
 

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from msgspec import json
 
 from longtap.core.errors import InputError
+from longtap.files import replacing
 from longtap.journal.home import home_folder
 
 FORMAT_VERSION = 1
@@ -62,9 +63,8 @@ def using_home(folder: Path) -> Iterator[None]:
 
 
 def write_whole(file: Path, data: bytes) -> None:
-    draft = file.with_suffix(".part")
-    draft.write_bytes(data)
-    draft.replace(file)
+    with replacing(file) as draft:
+        draft.write(data)
 
 
 def write_result(folder: Path, result: object) -> None:

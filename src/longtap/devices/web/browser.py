@@ -12,7 +12,7 @@ from typing import Any
 from playwright.async_api import BrowserContext, Error, Page, Playwright, async_playwright
 
 from longtap.core.errors import DeviceError, InputError
-from longtap.devices.web.options import DESKTOP_VIEWPORT, PHONE_VIEWPORT, WebOptions
+from longtap.devices.web.options import WebOptions
 from longtap.devices.web.session import keep_session_cookies, restore_cookies
 from longtap.devices.web.world import cause_of
 
@@ -81,7 +81,7 @@ def launch_settings(executable: Path | None, *, show: bool = False) -> dict[str,
 
 def context_settings(options: WebOptions) -> dict[str, Any]:
     """Playwright's arguments for the window."""
-    width, height = PHONE_VIEWPORT if options.phone and options.viewport == DESKTOP_VIEWPORT else options.viewport
+    width, height = options.viewport
     phone = {"is_mobile": True, "has_touch": True, "user_agent": PHONE_USER_AGENT} if options.phone else {}
     return {"viewport": {"width": width, "height": height}, **phone}
 

@@ -8,9 +8,6 @@ from msgspec import Struct
 
 from longtap.core.sites import Sites
 
-DESKTOP_VIEWPORT = (1280, 800)
-PHONE_VIEWPORT = (412, 915)
-
 
 class WebOptions(Struct, frozen=True, kw_only=True):
     url: str = ""
@@ -22,9 +19,9 @@ class WebOptions(Struct, frozen=True, kw_only=True):
     """The debugging address of a running browser, in which a new tab is opened."""
     downloads: Path = Path("downloads")
     """Made when the first file arrives."""
-    viewport: tuple[int, int] = DESKTOP_VIEWPORT
+    viewport: tuple[int, int] = (1280, 800)
     phone: bool = False
-    """Emulate a phone, at a phone's size unless `viewport` is changed."""
+    """Emulate a phone's touch screen and user agent."""
     apps: dict[str, str] = {}
     """Names that `open` accepts, each with its URL."""
     storage: dict[str, Any] | None = None

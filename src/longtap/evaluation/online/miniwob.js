@@ -17,9 +17,9 @@
     for (const id of ["reward-display", "click-canvas"]) document.getElementById(id).style.display = "none";
     core.cover_div.textContent = "The task is over";
     core.cover_div.onclick = null;
-    core.EPISODE_MAX_TIME = 2 ** 31 - 1;
     Math.seedrandom(SEED);
     core.startEpisodeReal();
+    clearTimeout(core.EP_TIMER);
     const said = core.getUtterance();
     report({ goal: said.utterance ?? said });
   };
