@@ -1,6 +1,7 @@
 """A screen as numbered text, for a model or a person to read."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -9,6 +10,11 @@ from longtap.core.screen import Element, Screen
 
 LONGEST_TEXT = 300
 MOST_OPTIONS = 15
+_LONGEST_TILE = 3
+_SHORTEST_RUN = 4
+_COUNT = re.compile("[1-9][0-9]?")
+
+Numbered = list[tuple[int, Element]]
 
 
 def clip(text: str, most: int) -> str:
@@ -44,10 +50,12 @@ def list_screen(screen: Screen, budget: int | None = None) -> str:
     lines = [*_heading(screen), *_rows(screen, kept)]
     if len(kept) < len(numbered):
         lines.append(f"({len(numbered) - len(kept)} more elements are not listed; labels still find them)")
+    if cut := next((number for number, element in kept if _is_cut(element)), None):
+        lines.append(f"(a long text is cut in the middle: read [{cut}] gives all of it)")
     return "\n".join([*lines, *_footing(screen)])
 
 
-def _within(numbered: list[tuple[int, Element]], budget: int) -> list[tuple[int, Element]]:
+def _within(numbered: Numbered, budget: int) -> Numbered:
     kept = []
     controls_budget = budget // 2
     for number, element in numbered:
@@ -77,27 +85,101 @@ def _footing(screen: Screen) -> Iterator[str]:
     yield from (f"({note})" for note in screen.notes)
 
 
-def _rows(screen: Screen, numbered: list[tuple[int, Element]]) -> Iterator[str]:
+def _rows(screen: Screen, numbered: Numbered) -> Iterator[str]:
+    for line in _lines(screen, numbered):
+        entries = []
+        for run in _counting_runs(line):
+            if len(run) >= _SHORTEST_RUN:
+                (start, first), (end, last) = run[0], run[-1]
+                entries.append(f"[{start}] to [{end}] {name_of(first)} to {quoted(last.label)}{_remarks(first)}")
+            else:
+                entries += [_entry(number, element, _needs_place(screen, number, line)) for number, element in run]
+        yield " ".join(entries)
+
+
+def _lines(screen: Screen, numbered: Numbered) -> list[Numbered]:
+    """Small tiles that stand side by side, as a calendar's days do, share a line whatever their markup."""
+
     def row_of(pair: tuple[int, Element]) -> int:
         number, element = pair
         around = list(screen.ancestors(element.group))
         rows = (index for kind in ("row", "line") for index in around if screen.groups[index].kind == kind)
         return next(rows, -number)
 
+    lines: list[Numbered] = []
+    tile = None
     for _, members in groupby(numbered, row_of):
-        yield " ".join(_entry(number, element) for number, element in members)
+        line = list(members)
+        before, element = tile, line[0][1]
+        tile = element if len(line) == 1 and len(element.label) <= _LONGEST_TILE else None
+        if (
+            before
+            and tile
+            and before.box.left < tile.box.left
+            and before.box.top <= tile.box.center.y <= before.box.bottom
+        ):
+            lines[-1] += line
+        else:
+            lines.append(line)
+    return lines
 
 
-def _entry(number: int, element: Element) -> str:
-    # Cut by bytes, a long text costs about as many tokens in any script.
-    most = len(element.label.encode(errors="replace")[:LONGEST_TEXT].decode(errors="ignore"))
-    entry = f"[{number}] {name_of(element, most)}"
+def _counting_runs(line: Numbered) -> Iterator[Numbered]:
+    """Neighbours that differ only in a label that counts up by one."""
+
+    def key(pair: tuple[int, Element]) -> object:
+        number, element = pair
+        if not _COUNT.fullmatch(element.label) or element.value or element.options or element.detail:
+            return number
+        return int(element.label) - number, element.role, element.states
+
+    return (list(run) for _, run in groupby(line, key))
+
+
+def _needs_place(screen: Screen, number: int, line: Numbered) -> bool:
+    """Whether only its place can tie it to something in the screenshot."""
+    element = screen.elements[number - 1]
+    if element.place != "visible" or element.role in ("text", "heading"):
+        return False
+    neighbours = screen.elements[max(number - 2, 0) : number + 1]
+    has_twin = sum((other.role, other.label) == (element.role, element.label) for other in neighbours) > 1
+    is_figure = bool(element.detail) and element.role in ("item", "image", "slider")
+    return has_twin or is_figure or not any(other.label for _, other in line)
+
+
+def _entry(number: int, element: Element, placed: bool = False) -> str:
+    label = _abridged(element.label)
+    entry = f"[{number}] {label}" if element.role == "text" else f"[{number}] {element.role} {label}"
     if element.value:
-        entry += f" = {quoted(element.value)}"
-    if states := sorted(element.states - {"multiline"}):
-        entry += f" ({', '.join(states)})"
+        entry += f" = {_abridged(element.value)}"
+    entry += _remarks(element)
+    if placed:
+        entry += f" at ({element.box.center.x}, {element.box.center.y})"
     if element.options:
         entry += " of " + "|".join(quoted(option, 40) for option in element.options[:MOST_OPTIONS])
         if len(element.options) > MOST_OPTIONS:
             entry += f" and {len(element.options) - MOST_OPTIONS} more"
     return entry
+
+
+def _remarks(element: Element) -> str:
+    remarks = ", ".join(filter(None, [*sorted(element.states - {"multiline"}), element.detail]))
+    return remarks and f" ({remarks})"
+
+
+def _room_for(text: str) -> int:
+    """Cut by bytes, a long text costs about as many tokens in any script."""
+    return len(text.encode(errors="replace")[:LONGEST_TEXT].decode(errors="ignore"))
+
+
+def _is_cut(element: Element) -> bool:
+    return any(len(text) > _room_for(text) for text in (element.label, element.value or ""))
+
+
+def _abridged(text: str) -> str:
+    """The end is kept too: in a log or a thread it is the newest part."""
+    room = _room_for(text)
+    if len(text) <= room:
+        return quoted(text)
+    end = len(text) - room // 5
+    return f"{quoted(text[: room - room // 5])} …({len(text) - room} more characters)… {quoted(text[end:])}"

@@ -73,6 +73,8 @@ class Element(Struct, frozen=True, omit_defaults=True):
     """The choices of a native select."""
     site: str = ""
     """For a field in an embedded page, that page's site."""
+    detail: str = ""
+    """What else a person sees of it, such as a shape's colour. It is shown to a model, and never matched."""
 
     @property
     def is_control(self) -> bool:

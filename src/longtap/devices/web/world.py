@@ -14,7 +14,20 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-SCRIPTS = ("dom", "roles", "names", "hover", "scroll", "groups", "walk", "aim", "passing", "settle", "exports")
+SCRIPTS = (
+    "dom",
+    "roles",
+    "names",
+    "details",
+    "hover",
+    "scroll",
+    "groups",
+    "walk",
+    "aim",
+    "passing",
+    "settle",
+    "exports",
+)
 CLOSED = "has been closed"
 GONE = ("context", "navigated or closed", "No frame", CLOSED, "detached", "Promise was collected", "with given id")
 

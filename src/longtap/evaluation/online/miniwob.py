@@ -58,6 +58,8 @@ class _Site(ThreadingHTTPServer):
 
 class _Handler(SimpleHTTPRequestHandler):
     server: _Site
+    # The pages are in UTF-8 and do not say so.
+    extensions_map = {".html": "text/html; charset=utf-8"}  # noqa: RUF012
 
     def handle(self) -> None:
         with suppress(ConnectionError):

@@ -53,7 +53,9 @@ async function aim(ref, mustBeEnabled) {
   if (mustBeEnabled && isDisabled(elementOf(node))) throw new Refusal("is disabled");
   const showsOnHover = hoverTest();
   const drawn = element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
-  const waking = !drawn && Boolean(closest(element, showsOnHover)) && !hoverHostOf(element)?.matches(":hover");
+  // An icon that swaps its picture under the pointer has no size until the new one has loaded.
+  const swaps = getComputedStyle(element).content.startsWith("url(") && !element.matches(":hover");
+  const waking = swaps || (!drawn && Boolean(closest(element, showsOnHover)) && !hoverHostOf(element)?.matches(":hover"));
   if (!waking && !isSeen(element) && getComputedStyle(element).display !== "contents") throw new Refusal("is not shown");
   const target = waking ? hoverHostOf(element) : face;
   if (!target) throw new Refusal("is not shown");
@@ -116,7 +118,7 @@ function typingMethod(ref) {
   }
   if (field.readOnly && !field.hasAttribute("onfocus")) throw new Refusal("is read-only");
   if (field.localName === "input" && SET_DIRECTLY.has(field.type)) return "set";
-  return listensFor(field, "keys") || field.hasAttribute("onkeydown") || field.hasAttribute("onkeypress") ? "keys" : "insert";
+  return !declaredRole(field) || listensFor(field, "keys") || field.hasAttribute("onkeydown") || field.hasAttribute("onkeypress") ? "keys" : "insert";
 }
 
 let typingInto = null;
@@ -137,8 +139,8 @@ function selectContent(ref) {
   return { multiline: typingInto.localName !== "input", empty: contentOf(typingInto) === "", limit: typingInto.maxLength ?? -1 };
 }
 
-/** Null if the field has left the page. */
-const typedText = () => (typingInto?.isConnected ? contentOf(typingInto) : null);
+/** Null if the field has left the page, or passes on what it is given. */
+const typedText = () => (typingInto?.isConnected && !isKeyCatcher(typingInto) ? contentOf(typingInto) : null);
 
 const FORMAT_EXAMPLES = { date: "2031-12-24", time: "18:30", "datetime-local": "2031-12-24T18:30", month: "2031-12", week: "2031-W52", color: "#ff8800", range: "5" };
 

@@ -44,6 +44,12 @@ function markRows(children) {
 
 const isFormLine = (piece) => ENTRIES.has(piece.role) || (piece.outer.querySelector("label") && piece.children?.some((child) => ENTRIES.has(child.role)));
 
+/** Whether a text begins where the one before it ends. Either may run over several lines. */
+function meets(before, after) {
+  const isAt = (end, start) => Math.abs(start.left - end.right) < 1;
+  return isAt(before.lastRect, after.rect) || isAt(rectsOf(before.lastNode).at(-1), rectsOf(after.node)[0]);
+}
+
 /** Joins text that is split by markup alone, as in "Buy <mark>mi</mark>lk". */
 function joinTouching(run) {
   const joined = [];
@@ -55,7 +61,7 @@ function joinTouching(run) {
     const last = joined.at(-1);
     const bothText = last?.raw !== undefined && piece.raw !== undefined && last.role === piece.role;
     const sameParent = bothText && last.lastNode.parentNode === piece.node.parentNode;
-    const touches = bothText && !/[\s:]$/.test(last.raw) && !/^\s/.test(piece.raw) && Math.abs(piece.rect.left - last.lastRect.right) < 1;
+    const touches = bothText && !/[\s:]$/.test(last.raw) && !/^\s/.test(piece.raw) && meets(last, piece);
     if (sameParent || touches) {
       const splitsWord = !sameParent && /\p{L}$/u.test(last.raw) && /^\p{L}/u.test(piece.raw);
       append(last, piece, piece);
@@ -131,8 +137,8 @@ function flatten(root, view) {
       const inner = { x: x * view.scale + view.x, y: y * view.scale + view.y, scale: scale * view.scale, clip: boxOf(piece.clip) };
       listing.frames.push({ ref, box, group, position: listing.elements.length, view: inner, name: piece.label });
     } else {
-      const { role, label, value, states, aliases, place, effect, options } = piece;
-      listing.elements.push({ ref, role, label, box, group, value, states, aliases, effect, options, place: place === "visible" ? undefined : place });
+      const { role, label, value, states, aliases, place, effect, options, detail } = piece;
+      listing.elements.push({ ref, role, label, box, group, value, states, aliases, effect, options, detail, place: place === "visible" ? undefined : place });
     }
   };
   if (root) add(root);

@@ -54,20 +54,32 @@ const FILLER_WORDS = new Set(
   ("btn button icon icons ico fa fas far fab fal bi mdi glyphicon glyph material svg img image link js ui tc ng el is has id " +
     "sm md lg xl xs small large primary secondary default outline outlined solid regular light dark invisible active " +
     "form control input field text wrapper container item inner flex inline block left right center pull float " +
-    "valid invalid pristine dirty touched untouched scope binding empty pointer cursor rounded border hover focus").split(" "),
+    "widget state corner highlighted valid invalid pristine dirty touched untouched scope binding empty pointer cursor rounded border hover focus").split(" "),
 );
+
+const DIRECTION = /[-_](up|down|prev|previous|next|plus|minus|increase|decrease|increment|decrement)$/;
+
+/** The classes that may name an element, without those that come and go with its state. */
+function namingClasses(element) {
+  const isNoise = (name) => /[\d:[_]|^(css|sc|bg|text|items|justify)-/.test(name.replaceAll("__", "-")) || chosenWord(name, element);
+  const names = [...(element?.classList ?? [])].filter((name) => !isNoise(name));
+  // A pair of arrows shares every class but the one that says which way.
+  const directed = (each) => [...(each?.classList ?? [])].find((name) => DIRECTION.test(name));
+  const own = directed(element);
+  const isPaired = names.includes(own) && [element.previousElementSibling, element.nextElementSibling].some((each) => (directed(each) ?? own) !== own);
+  return isPaired ? [own, ...names] : names;
+}
 
 /** The meaning in a class, id or file name, such as "destroy" or "fa-trash". */
 function codeName(element) {
   const icon = element.querySelector("i, svg, img, span, use");
   const fileName = (node) => node?.getAttribute("src")?.match(/^(?!data:).*?([\w-]+)\.\w+(\?|$)/)?.[1];
-  const classes = (node) => [...(node?.classList ?? [])].filter((name) => !/[\d:[_]|^(css|sc|bg|text|items|justify)-/.test(name.replaceAll("__", "-")));
   const attributes = ["name", "data-action", "data-icon", "data-testid"].map((name) => element.getAttribute(name));
   const sprite = element.querySelector("use")?.href.baseVal.split("#")[1];
-  for (const code of [...attributes, ...classes(icon), sprite, ...classes(element), element.getAttribute("id"), fileName(element), fileName(icon)]) {
+  for (const code of [...attributes, ...namingClasses(icon), sprite, ...namingClasses(element), element.getAttribute("id"), fileName(element), fileName(icon)]) {
     const words = (code ?? "").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().split(/[^a-z]+/);
     const meaningful = words.filter((word) => word.length > 1 && /[aeiouy]/.test(word) && !FILLER_WORDS.has(word));
-    if (meaningful.length) return meaningful.join(" ");
+    if (meaningful.length) return [...meaningful, ...(/-([a-z])$/.exec(code)?.slice(1) ?? [])].join(" ");
   }
   return "";
 }
@@ -82,13 +94,26 @@ function textBeside(node, side) {
       if (sibling.localName === "br" && side === "nextSibling") return null;
       if (sibling.matches(`${ENTRY_SELECTOR}, button, table, ul, ol`) || sibling.querySelector(`${ENTRY_SELECTOR}, button`)) return null;
       if (sibling.control || sibling.querySelector("label[for]")?.control) return null;
-      const texts = textsIn(sibling.querySelector("label") ?? sibling);
+      const labels = sibling.querySelectorAll("label");
+      // A block of several captions, a table or a widget with its value is about something else.
+      if (labels.length > 1 || (!labels.length && sibling.querySelector("table, output, [role=slider], [class*=slider][tabindex]"))) return null;
+      const texts = textsIn(labels[0] ?? sibling);
       if (hasWords(texts.join(""))) return { text: texts.join(" "), source: sibling };
     }
   }
 }
 
 const isCaption = ({ text, source }) => /[:：]\s*\*?$/.test(text) || ["label", "th", "td", "dt", "legend"].includes(source.localName);
+
+/** An instruction or a message above a control is no name for it, and may well differ on the next visit. */
+const isSentence = (found) => Boolean(found) && !isCaption(found) && !isText(found.source) && /(\S+ ){3}.*[.!…]["”]?$/.test(found.text);
+
+/** A caption under an entry or floating over it, in a wrapper that the two have to themselves. */
+function captionAfter(element) {
+  const next = element.nextElementSibling;
+  const isLabel = next?.matches("label, [class*=label i], [class*=caption i]") && !next.matches("[class*=error i], [class*=invalid i]");
+  return isLabel && element.parentElement?.querySelectorAll(ENTRY_SELECTOR).length === 1 ? textBeside(element, "nextSibling")?.text : "";
+}
 
 /** The text before or above an entry, looking outward for as long as the entry comes first in its container. */
 function textBefore(element) {
@@ -126,11 +151,12 @@ function entryNames(element) {
   const given = [tiedName(element), ariaName(element)];
   if (given.some(Boolean)) return [...given, hint, titleOf(element)];
   const column = columnName(element);
-  const before = column ? null : textBefore(element);
+  const before = column || isKeyCatcher(element) ? null : textBefore(element);
   const own = [hint, titleOf(element)];
-  const names = before && !isCaption(before) && hint ? own : [column, before?.text, ...own];
+  const caption = isSentence(before) || (before && !isCaption(before) && hint) ? "" : before?.text;
+  const names = [column, caption, ...own, !column && !caption && captionAfter(element)];
   const code = element.type === "search" ? "search" : codeName(element);
-  return names.some(Boolean) ? [...names, element.getAttribute("name") && code] : [code];
+  return names.some(Boolean) ? [...names, element.getAttribute("name") && code] : [code, code && before?.text];
 }
 
 function toggleNames(element) {
@@ -142,7 +168,7 @@ function toggleNames(element) {
   // The text beside a row's checkbox is the row's own, unless it runs on from the box as a caption does.
   if (after && (!row || isText(after.source) || row.localName === "tr")) return [after.text, titleOf(element)];
   const before = column ? null : textBefore(element);
-  return [titleOf(element), column, before && (isCaption(before) || !row) && before.text, codeName(element)];
+  return [titleOf(element), column, before && (isCaption(before) || !(row || isSentence(before))) && before.text, codeName(element)];
 }
 
 function contentNames(element, role) {

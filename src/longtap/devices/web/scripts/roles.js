@@ -45,6 +45,8 @@ const ARIA_GROUPS = lookup({
 const TOGGLES = new Set(["checkbox", "radio", "switch"]);
 /** Roles whose content is a value, so that their name has to come from outside. */
 const ENTRIES = new Set(["field", "select", "slider", "file"]);
+/** Roles of which a page may mark one as chosen with no more than a style. */
+const CHOICES = new Set(["button", "link", "item", "tab", "option", "menuitem"]);
 const CONTROL_SELECTOR =
   "a[href], button, input:not([type=hidden]), select, textarea, summary, [contenteditable], [onclick], " +
   [...ARIA_ROLES.keys()].map((role) => `[role=${role}]`).join(", ");
@@ -97,7 +99,16 @@ function isTappable(element, style, parentCursor) {
   if (!listens && element.childElementCount > 1 && [...element.children].every((child) => listensFor(child, "taps"))) return false;
   if (points || groupKindOf(element) === "row") return heightOf(rectOf(element)) < innerHeight * 0.8;
   if (inner || element.textContent.length > 200 || rowsAmong([...element.children]).length > 2) return false;
-  return ![...element.children].some((child) => listensFor(child, "taps") || getComputedStyle(child).cursor === "pointer");
+  const pointsAlone = (child) => style.cursor !== "pointer" && getComputedStyle(child).cursor === "pointer";
+  return ![...element.children].some((child) => listensFor(child, "taps") || pointsAlone(child));
+}
+
+/** Whether a tab or an option is only the frame of one link or button, which takes the tap. */
+function wrapsControl(element, role) {
+  if (!["tab", "menuitem", "option"].includes(role)) return false;
+  const inner = element.querySelectorAll(CONTROL_SELECTOR);
+  const text = squeeze(element.textContent);
+  return inner.length === 1 && inner[0].matches("a[href], button") && text !== "" && squeeze(inner[0].textContent) === text;
 }
 
 /** Whether an element holds options to pick from: lines that are drawn alike, as a title and its caption are not. */
@@ -112,12 +123,36 @@ const isDisabled = (element) => element.matches(":disabled") || Boolean(element.
 const isPassword = (element) =>
   holdsText(element) && (element.type === "password" || getComputedStyle(element).webkitTextSecurity !== "none");
 
+const CHOSEN_CLASS = /^(.*?)(^|[-_]+)(selected|active|current|checked|chosen|clicked|pressed|toggled)(__[\w-]+)?$/;
+/** What may come before that word: a part of a page, or a library's two letters. */
+const PART_NAME = /^(?!un|no|in|de)[a-z]{2}$|(^|[-_])(is|state|mui|tab|item|link|row|option|btn|button|page|day|nav|menu)$/;
+
+/** The word by which a class says that its element is chosen: "is-active" does, "delete-selected" does not. */
+function chosenWord(name, element) {
+  const plain = name.replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase();
+  const [, stem, joint, word, hash] = CHOSEN_CLASS.exec(plain) ?? [];
+  return word && (!stem || joint.length > 1 || hash || PART_NAME.test(stem) || element.classList.contains(stem)) ? word : undefined;
+}
+
+function isMarkedChosen(element, role) {
+  if (!CHOICES.has(role)) return false;
+  // In a menu, the active entry is only the one under the pointer.
+  const counts = (word) => word && !(word === "active" && (role === "option" || role === "menuitem"));
+  const isMarked = (each) =>
+    each.hasAttributes() &&
+    (each.matches("[data-state=active], [data-selected=''], [data-selected=true]") ||
+      (each.hasAttribute("class") && [...each.classList].some((name) => counts(chosenWord(name, each)))));
+  const parent = element.parentElement;
+  const isFramed = (parent?.localName === "li" || parent?.localName === "td") && parent.childElementCount === 1;
+  return (isMarked(element) || (isFramed && isMarked(parent))) && !element.matches("option, [aria-selected], [aria-checked], [aria-pressed]");
+}
+
 function statesOf(element, role, focused) {
   const aria = (name) => element.getAttribute(`aria-${name}`) === "true";
   const native = element.localName === "input" && TOGGLES.has(role);
   const states = {
     checked: native ? element.checked : aria("checked") || aria("pressed"),
-    selected: element.selected === true || aria("selected") || !["false", null].includes(element.getAttribute("aria-current")),
+    selected: element.selected === true || aria("selected") || !["false", null].includes(element.getAttribute("aria-current")) || isMarkedChosen(element, role),
     disabled: isDisabled(element),
     focused: element === focused,
     expanded: aria("expanded") || (element.localName === "summary" && element.parentElement?.open),
@@ -170,8 +205,16 @@ function effectOf(element) {
 
 const isSeen = (element) => element.checkVisibility({ visibilityProperty: true });
 
-/** What a person taps to work a control: the control, or the label that is drawn in its place. */
+/** A terminal keeps the focus in a tiny clear field, and draws what is typed by itself. */
+function isKeyCatcher(element) {
+  if (!holdsText(element) || !element.matches(":focus:read-write")) return false;
+  const { width, height } = rectOf(element);
+  return getComputedStyle(element).opacity === "0" && Math.min(width, height) < 12;
+}
+
+/** What a person taps to work a control: the control, or what is drawn in its place. */
 function faceOf(element) {
+  if (isKeyCatcher(element)) return hoverHostOf(element) ?? element;
   if (element.localName !== "input" || !["checkbox", "radio", "file"].includes(element.type)) return element;
   const rect = rectOf(element);
   const style = getComputedStyle(element);

@@ -6,7 +6,8 @@ const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
 const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 const PICTURES = new Set(["img", "svg", "canvas", "video"]);
 /** A smaller canvas is an icon. */
-const isDrawing = (element) => element.localName === "canvas" && element.clientWidth * element.clientHeight >= 4000;
+const SMALLEST_DRAWING = 4000;
+const isDrawing = (element) => element.localName === "canvas" && element.clientWidth * element.clientHeight >= SMALLEST_DRAWING;
 
 class Walk {
   /** With `everything`, also lists what is off screen, covered or waiting for a hover. */
@@ -24,6 +25,8 @@ class Walk {
   //   holder     the clip and bounds for an absolutely positioned element
   //   spoken     its text is already some control's name
   //   hoverRect  it is hidden until the pointer is here
+  //   wrapper    the tab or option whose role and states its control takes
+  //   onBoard    it is in a drawing that takes taps
   run() {
     const limits = { clip: this.screen, bounds: EVERYWHERE };
     const pieces = [];
@@ -37,7 +40,7 @@ class Walk {
     if (tag === "br") return void pieces.push(LINE_BREAK);
     const style = getComputedStyle(element);
     const { display, position } = style;
-    const face = tag === "input" ? faceOf(element) : element;
+    const face = tag === "input" || tag === "textarea" ? faceOf(element) : element;
     const scope = { ...outer, cursor: style.cursor, hidden: style.visibility !== "visible" };
     if (position === "fixed") Object.assign(scope, { clip: this.screen, bounds: viewportRect() });
     else if (position === "absolute" && face === element) Object.assign(scope, outer.holder);
@@ -49,7 +52,7 @@ class Walk {
     const inline = display === "contents" || display.startsWith("inline") || face !== element;
     if (tag === "iframe" || tag === "frame") return this.addFrame(element, rect, scope, pieces);
 
-    const role = declaredRole(element) ?? (!outer.inControl && !isDrawing(element) && isTappable(element, style, outer.cursor) ? "item" : undefined);
+    const role = this.roleOf(element, style, scope, outer);
     const kind = groupKindOf(element);
     const own = [];
     const isCell = kind === "cell" || kind === "header_cell";
@@ -60,6 +63,9 @@ class Walk {
       // A table's cells keep their text, even where the row is one big button.
       scope.spoken = !(kind === "row" && element.querySelector("td, [role=cell], [role=gridcell]"));
       scope.inControl = role !== "item";
+      scope.onBoard = role === "item" && isBoard(element, rect);
+    } else if (!scope.hidden && (outer.onBoard ? SHAPES.has(tag) : inline && !scope.spoken && isSwatch(element) && hasWords(element.nextSibling?.textContent ?? ""))) {
+      this.addShape(element, rect, scope, own);
     } else if (PICTURES.has(tag) && !scope.hidden) {
       this.addPicture(element, rect, scope, own);
       if (tag !== "svg") return void pieces.push(...own.map((piece) => Object.assign(piece, { inline })));
@@ -80,6 +86,13 @@ class Walk {
     const piece = contain(element, rect, own, { kind, more, shown });
     if (piece && inline && piece.role) piece.inline = true;
     if (piece || !inline) pieces.push(piece ?? LINE_BREAK);
+  }
+
+  roleOf(element, style, scope, outer) {
+    const role = declaredRole(element);
+    if (wrapsControl(element, role)) return void (scope.wrapper = element);
+    if (outer.wrapper) return role === "link" ? declaredRole(outer.wrapper) : role;
+    return role ?? (!outer.inControl && !isDrawing(element) && isTappable(element, style, outer.cursor) ? "item" : undefined);
   }
 
   /** Whether there can be anything to see in an element. Notes in `scope` if that takes a hover. */
@@ -196,6 +209,12 @@ class Walk {
     if (place) pieces.push({ node: element, role: "image", label, rect, place, states, inline: true });
   }
 
+  addShape(element, rect, scope, pieces) {
+    const place = !scope.hoverRect && this.placeOf(element, element, rect, scope);
+    const detail = place && detailOf(element, "image", rect, []);
+    if (detail) pieces.push({ node: element, role: "image", label: "", rect, place, detail, inline: true });
+  }
+
   addControl(element, face, role, rect, scope, pieces) {
     if (!hasArea(rect)) rect = drawnRect(face);
     const place = this.placeOf(face, face, rect, scope);
@@ -203,11 +222,13 @@ class Walk {
     const [label = "", ...aliases] = namesOf(element, role);
     if (role === "item" && !label && widthOf(rect) * heightOf(rect) > (innerWidth * innerHeight) / 2) return;
     const states = statesOf(element, role, this.focused);
+    if (scope.wrapper) states.push(...statesOf(scope.wrapper, role, this.focused));
     pieces.push({
       node: element, role, label, rect, place, inline: true,
       aliases: aliases.length ? aliases : undefined,
       states: states.length ? states : undefined,
-      value: ENTRIES.has(role) ? shownValue(element) : undefined,
+      value: ENTRIES.has(role) && !isKeyCatcher(element) ? shownValue(element) : undefined,
+      detail: (place === "visible" && detailOf(element, role, rect, states)) || undefined,
       effect: effectOf(element) || undefined,
       options: element.localName === "select" ? [...element.options].filter((option) => !option.hidden).map((option) => squeeze(option.label)) : undefined,
     });
