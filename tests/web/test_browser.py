@@ -86,6 +86,8 @@ async def test_a_closed_browser_is_a_device_error(visit):
 async def test_a_crashed_page_is_a_device_error(visit):
     user = await visit("dialogs")
     tap = Action("tap", await user.find("Rename"))
+    # A screenshot that is still under way would take the tests' shared browser down with the page.
+    await user.device.observe()
     with suppress(Error):
         await user.device.page.goto("chrome://crash")
     for call in (lambda: user.device.act(tap), user.device.observe, user.device.save_session):
