@@ -168,3 +168,22 @@ async def test_waiting_on_a_page_that_never_rests_takes_few_frames(visit, site):
     with pytest.raises(StepError, match="does not say"):
         await run('expect "Done"')
     assert run.frames < 20
+
+
+async def test_cards_made_of_like_lines_are_read_as_one_list(visit, site):
+    def card(town):
+        lines = (("From", "Faro"), ("To", town), ("Takes", "2h"))
+        details = "".join(f"<div class=line><div class=key>{a}</div><div class=value>{b}</div></div>" for a, b in lines)
+        return f"<div class=offer>{details}<div><button>Book</button></div></div>"
+
+    site.pages["/offers"] = "".join(map(card, ("Oslo", "Bern", "Riga")))
+    run = await visit("offers")
+    assert [row.split()[3] for row in await run("read list -> offers")] == ["Oslo", "Bern", "Riga"]
+
+
+async def test_a_text_area_scrolls_by_itself(visit, site, stored):
+    report = "fetch('/store', {method: 'POST', body: scrollTop > 0})"
+    site.pages["/terms"] = f'<textarea aria-label=Terms disabled onscroll="{report}">{"Clause. " * 200}</textarea>'
+    run = await visit("terms")
+    await run('scroll down in "Terms"')
+    assert stored == [True]

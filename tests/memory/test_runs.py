@@ -8,7 +8,7 @@ from longtap.core.model import estimate_tokens
 from longtap.memory.entries import Experience, Rule
 from longtap.memory.store import MemoryStore
 from tests.support.chat_server import is_reflection
-from tests.support.shop import FORM, cli, people, section
+from tests.support.shop import cli, people, section
 
 STEP = "add the customer Ann to the shop"
 SAVE = 'do:\ntype "Ann" into "Name"\ntap "Save"\nexpect new "Ann"\ndone'
@@ -154,7 +154,6 @@ def test_a_model_that_crashes_in_the_reflection_does_not_change_the_result(shop,
 
 
 def test_the_lines_that_worked_keep_their_blocks_and_mean_the_same_on_another_day(shop, stand_in, run_steps):
-    shop.pages["/new"] = f"<button>Help</button>{FORM}"
     program = """\
 for each person in people:
     open "/new"
@@ -164,10 +163,8 @@ for each person in people:
         add {person.name}
     open "/new"
 """
-    typing = 'type "{person.name}" into [3]'
-    model = stand_in(
-        f'do:\ntap "Help"\n{typing}\ntap "Save"\nexpect new "{{person.name}}"\ndone', reflection=REFLECTION
-    )
+    typing = 'type "{person.name}" into [2]'
+    model = stand_in(f'do:\n{typing}\ntap "Save"\nexpect new "{{person.name}}"\ndone', reflection=REFLECTION)
     assert run_steps(program, model, settings=SETTINGS, data={"people": people(2)}).reason == ""
     worked = """\
 for each person in people:

@@ -1,5 +1,8 @@
 """A model's `[12]` and `(x, y)`, which mean something in the frame that it was shown and only while that lasts."""
 
+from collections import Counter
+from operator import sub
+
 from longtap.core.command import Target
 from longtap.core.errors import StepError
 from longtap.core.layout import layout_of
@@ -16,7 +19,7 @@ def find_again(shown: Screen, now: Screen, target: Target[str]) -> Element:
         raise StepError(f"There is no {name_target(target)}: the screen has elements 1 to {len(shown.elements)}.")
     old = shown.elements[target.number - 1]
     index = next((index for index, element in enumerate(now.elements) if element.ref == old.ref), None)
-    if index is None or not _is_same(shown, target.number - 1, now, index):
+    if index is None or not _remains(shown, target.number - 1, now, index):
         raise StepError(f"{name_target(target)}, the {name_element(old)}, is no longer there: the screen has changed.")
     return now.elements[index]
 
@@ -41,7 +44,7 @@ def _at_point(shown: Screen, now: Screen, given: Point) -> Element:
     old, new = element_under(shown, point), element_under(now, point)
     if (shown.size, shown.location) == (now.size, now.location):
         if old is not None and new is not None:
-            if shown.elements[old].ref == now.elements[new].ref and _is_same(shown, old, now, new):
+            if shown.elements[old].ref == now.elements[new].ref and _remains(shown, old, now, new):
                 return now.elements[new]
         elif old is None and new is None and _is_unmoved(shown, now):
             return Element("", "image", "", Box(*point, *point))
@@ -54,9 +57,23 @@ def element_under(screen: Screen, point: Point) -> int | None:
 
 
 def _is_unmoved(shown: Screen, now: Screen) -> bool:
+    """A scroll or a new page moves most things in the same way. Things that were dragged each went their own."""
     boxes = {element.ref: element.box for element in now.elements if element.place == "visible"}
-    visible = [element for element in shown.elements if element.place == "visible"]
-    return 2 * sum(boxes.get(element.ref) == element.box for element in visible) >= len(visible)
+    shifts = Counter(
+        (box := boxes.get(element.ref)) and tuple(map(sub, box, element.box))
+        for element in shown.elements
+        if element.place == "visible"
+    )
+    return shifts[0, 0, 0, 0] == max(shifts.values(), default=0)
+
+
+def _remains(shown: Screen, old: int, now: Screen, new: int) -> bool:
+    """With nothing changed, the whole page may still fall into other rows than the part that was shown."""
+
+    def looks(screen: Screen) -> set[tuple[str, str, Box]]:
+        return {(element.ref, element.label, element.box) for element in screen.elements}
+
+    return _is_same(shown, old, now, new) or looks(shown) <= looks(now)
 
 
 def _is_same(shown: Screen, old: int, now: Screen, new: int) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from longtap.core.action import Action
 from longtap.core.listing import name_of, page_name, quoted
 from longtap.core.picture import in_picture
-from longtap.core.screen import Element, Screen
+from longtap.core.screen import Element, Point, Screen
 
 MOST_TEXTS = 4
 LONGEST_TEXT = 60
@@ -18,12 +18,19 @@ def name_action(action: Action, screen: Screen | None = None) -> str:
         words.append(quoted(action.text, LONGEST_TEXT) + (" in" if action.element else ""))
     if action.element and action.element.label:
         words.append(name_of(action.element, LONGEST_TEXT))
-    elif action.point:
-        x, y = in_picture(action.point, screen) if screen else action.point
-        words.append(f"({x}, {y})")
-    elif action.element:
+    elif action.element and not action.point:
         words.append(action.element.role)
+    if action.point:
+        words.append(_place(action.point, screen))
+    if action.onto and action.onto.label:
+        words += ["to", name_of(action.onto, LONGEST_TEXT)]
+    elif action.destination:
+        words += ["to", _place(action.destination, screen)]
     return " ".join(filter(None, words))
+
+
+def _place(point: Point, screen: Screen | None) -> str:
+    return str(tuple(in_picture(point, screen) if screen else point))
 
 
 def summarize(before: Screen | None, now: Screen, *, scrolled: bool = False) -> tuple[str, str]:
@@ -36,7 +43,7 @@ def summarize(before: Screen | None, now: Screen, *, scrolled: bool = False) -> 
     if not scrolled and (page_name(before), before.location) != (page_name(now), now.location):
         return news, "another page"
     if looks_of(before.elements) == looks_of(now.elements):
-        return "", "no change" if before.image == now.image else "no change in the text"
+        return "", "no change" if before.image == now.image else "only the picture changed"
     gone = len(old - {element.label for element in now.elements})
     return news, f"{gone} gone" if gone else "ok"
 

@@ -116,7 +116,9 @@ async def _scroll(stage: Stage, direction: Direction, target: Target[str] | None
     else:
         movable = scrollers(layout, (direction,))
         node = None if None in movable or not movable else movable[0]
-    await stage.act(Action("scroll", direction=direction, group=None if node is None else layout.groups[node]))
+    # A text area scrolls by itself, and is no group.
+    area = element if element is not None and "multiline" in element.states else None
+    await stage.act(Action("scroll", area, direction=direction, group=None if node is None else layout.groups[node]))
 
 
 def _scroller_named(layout: Layout, group: Node, direction: Direction) -> Node:

@@ -3,17 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import compress
 
 from msgspec import Struct, field
 
 from longtap.agent.experience.outline import Outline
 from longtap.core.secrets import without_marks
-from longtap.journal.events import Acted, Called, Entry, ProgramSet, Saw, StepBegan, StepEnded, Turned
+from longtap.journal.events import Called, Entry, ProgramSet, Saw, StepBegan, StepEnded, Turned
 
-EVENTS = (Acted, Called, ProgramSet, Saw, StepBegan, StepEnded, Turned)
-_TAP = re.compile(r"(?:double tap|long press|tap|click) ", re.IGNORECASE)
-_TEXT_OR_POINTER = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|\{[^}]*\}|(?<= )(\[\d+\]|\(\d+, ?\d+\))""")
+EVENTS = (Called, ProgramSet, Saw, StepBegan, StepEnded, Turned)
+_TEXT_OR_POINTER = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|\{[^}]*\}|(?<= )(\[\d+\])""")
 
 
 class Trouble(Struct):
@@ -44,9 +42,6 @@ class Review:
         self._frames: dict[int, Saw] = {}
         self._step, self._app, self._began_in = "", "", ""
         self._trouble: Trouble | None = None
-        self._was_quiet = False
-        self._idle_taps: list[bool] = []
-        """For each tap that no line has accounted for yet, whether it changed nothing."""
         for entry in entries:
             self._absorb(entry)
 
@@ -58,12 +53,8 @@ class Review:
                 self.programs.append(source)
             case Saw() as saw:
                 self.first, self._frames[saw.frame], self._app = self.first or saw, saw, saw.app
-                self._note_tap(saw)
-            case Acted(effect=effect):
-                self._was_quiet = bool(effect and effect.quiet)
             case StepBegan(source=source):
                 self._step, self._began_in, self._trouble = without_marks(source), self._app, None
-                self._idle_taps = []
                 self.worked.begin(entry.position, self._step)
             case Turned() as turn:
                 self._absorb_turn(turn, self._frames[turn.frame].app)
@@ -71,8 +62,8 @@ class Review:
                 self.failed_steps.add(self._step)
                 self._went_wrong(self._app, error).failed = True
             case StepEnded(by=by):
-                for line in self._with_effect([self._step] if by == "exact" else []):
-                    self.worked.add(self._began_in, line)
+                if by == "exact":
+                    self.worked.add(self._began_in, self._step)
                 self.worked.succeed()
 
     def _absorb_turn(self, turn: Turned, app: str) -> None:
@@ -81,7 +72,7 @@ class Review:
             self.asked[self._step] = None
             if problem := self._problems.get((self._step, app)):
                 self._went_wrong(app, problem)
-        for source in self._with_effect([_in_words(line.source) for line in turn.lines if not line.error]):
+        for source in (_in_words(line.source) for line in turn.lines if not line.error):
             self.worked.add(app, source)
             if self._trouble and self._trouble.app == app:
                 self._trouble.remedy.append(source)
@@ -89,20 +80,6 @@ class Review:
             if line.error:
                 # The error quotes the screen on which the turn ended, which may be another app's.
                 self._went_wrong(self._app, f"{_in_words(line.source)} failed: {line.error}")
-
-    def _note_tap(self, saw: Saw) -> None:
-        """A browser also tells whether a tap stored something unseen. A change that comes late is the tap's too."""
-        is_same = saw.result.startswith("no change")
-        if _TAP.match(saw.action):
-            self._idle_taps.append(is_same and (self._was_quiet or not saw.location))
-        elif self._idle_taps and not (saw.action or is_same):
-            self._idle_taps[-1] = False
-
-    def _with_effect(self, lines: list[str]) -> list[str]:
-        """`choose` and `check` tap too. Where such taps leave it open which was whose, every line stays."""
-        taps, idle, self._idle_taps = [n for n, line in enumerate(lines) if _TAP.match(line)], self._idle_taps, []
-        dropped = set(compress(taps, idle)) if len(taps) == len(idle) else set()
-        return [line for n, line in enumerate(lines) if n not in dropped]
 
     def _went_wrong(self, app: str, problem: str) -> Trouble:
         if self._trouble is None or self._trouble.app != app:
@@ -125,7 +102,7 @@ class Review:
 
 
 def _in_words(line: str) -> str:
-    """`[12]` and `(x, y)` mean nothing on another screen."""
+    """`[12]` means nothing on another screen."""
     source, _, name = line.partition("  # that was ")
     names = iter([name] if name else [])
-    return _TEXT_OR_POINTER.sub(lambda found: next(names, "an unnamed place") if found[1] else found[0], source)
+    return _TEXT_OR_POINTER.sub(lambda found: next(names, "an element") if found[1] else found[0], source)

@@ -111,7 +111,7 @@ async def drag(tab: Tab, action: Action) -> None:
 
 
 async def scroll(tab: Tab, action: Action) -> None:
-    ref = action.group.ref if action.group else action.element.ref if action.element else None
+    ref = action.element.ref if action.element else action.group.ref if action.group else None
     world = tab.world_of(ref) if ref else tab.main
     if await world.call(bool, "scroll", None if ref and ref.endswith(".page") else ref, action.direction) or ref:
         return

@@ -18,6 +18,8 @@ from longtap.evaluation.online.attempt import Attempt, Conditions, Task
 
 VIEWPORT = (500, 320)
 SECONDS_TO_START = 60
+FULL_REWARD = 0.95
+"""The geometry tasks pay by distance, so that the nearest whole pixel earns a little less than 1."""
 # Some pages name fonts and scripts on other hosts.
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data:"
 
@@ -44,7 +46,9 @@ async def _attempt(root: Path, page: str, given: Conditions) -> AsyncIterator[At
 
 
 def _faults(reward: float | None) -> list[str]:
-    return [] if reward == 1 else ["The episode did not end." if reward is None else f"The reward was {reward:g}."]
+    if reward is None:
+        return ["The episode did not end."]
+    return [] if reward >= FULL_REWARD else [f"The reward was {reward:g}."]
 
 
 class _Site(ThreadingHTTPServer):

@@ -48,7 +48,8 @@ async function bringIntoReach(node, find) {
 /** Where to put the pointer. With `waking`, that only brings the element out, and it must be aimed at again. */
 async function aim(ref, mustBeEnabled) {
   const node = nodeOf(ref);
-  const face = isText(node) ? node : faceOf(node);
+  // A tap on a slider's track would move it.
+  const face = isText(node) ? node : faceOf(handleOf(node) ?? node);
   const element = elementOf(face);
   if (mustBeEnabled && isDisabled(elementOf(node))) throw new Refusal("is disabled");
   const showsOnHover = hoverTest();

@@ -54,8 +54,10 @@ function inputDetail(input) {
 const HANDLE_SELECTOR = "[role=slider], [tabindex][class*=slider i]:is([class*=handle i], [class*=thumb i])";
 
 /** For a slider of the page's own making, of which either the handle or the track may be what takes taps. */
+const handleOf = (element) => [element, element.firstElementChild, element.lastElementChild].find((each) => each?.matches(HANDLE_SELECTOR));
+
 function sliderDetail(element) {
-  const handle = [element, element.firstElementChild, element.lastElementChild].find((each) => each?.matches(HANDLE_SELECTOR));
+  const handle = handleOf(element);
   if (!handle) return;
   const [knob, track] = [rectOf(handle), rectOf(parentOf(handle))];
   const keys = "after a tap, arrow keys move it";

@@ -25,7 +25,7 @@ function rowsAmong(elements) {
 
 /** Marks repeated siblings as rows, and says whether they make their parent a list. */
 function markRows(children) {
-  const candidates = children.filter((child) => child.outer && !STRUCTURAL.has(child.kind) && !child.outer.matches("p, label, tbody, thead, fieldset"));
+  const candidates = children.filter((child) => child.outer && (child.mayBeCard || !STRUCTURAL.has(child.kind)) && !child.outer.matches("p, label, tbody, thead, fieldset"));
   if (candidates.length < 2) return false;
   const alike = new Set(rowsAmong(candidates.map((child) => child.outer)));
   const rows = candidates.filter((child) => alike.has(child.outer));
@@ -108,11 +108,14 @@ function contain(element, rect, pieces, { kind, more, shown }) {
   const children = intoLines(pieces);
   const isCell = kind === "cell" || kind === "header_cell";
   if (!children.length && !(shown && (isCell || kind === "table" || more.length))) return null;
+  const isDeclared = Boolean(kind);
   if ((!kind || kind === "section") && markRows(children)) kind ??= "list";
+  // Like lines with one button under them are more often an offer's details than a list of their own.
+  const mayBeCard = !isDeclared && kind === "list" && children.every((child) => child.kind === "row" || child === children.at(-1)) && children.at(-1).role === "button";
   if (children.length === 1 && !STRUCTURAL.has(kind) && !more.length) return Object.assign(children[0], { inline: false, outer: element });
   if (!hasArea(rect) && children.length) rect = children.map((child) => child.rect).reduce(union);
   const span = isCell ? element.colSpan ?? Number(element.getAttribute("aria-colspan") ?? 1) : 1;
-  return { node: element, outer: element, kind: kind ?? "box", rect, children, more, span, prose: isProse(element, pieces) };
+  return { node: element, outer: element, kind: kind ?? "box", rect, children, more, span, mayBeCard, prose: isProse(element, pieces) };
 }
 
 const isProse = (element, pieces) =>

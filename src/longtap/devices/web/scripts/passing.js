@@ -5,8 +5,9 @@ const MOST_PASSING = 12;
 const LONGEST_MESSAGE = 200;
 const MESSAGE_SELECTOR = "[role=alert], [role=status], [class*=toast i], [class*=snackbar i]";
 
-/** Null from an action to the next capture, since what changes meanwhile is that action's doing. */
+/** Null from an action until the page has settled, since what changes meanwhile is that action's doing. */
 let passing = null;
+const watchPassing = () => (passing ??= { events: [], resting: new WeakMap() });
 
 function notePassing(records) {
   if (!passing || passing.events.length > MOST_PASSING) return;
@@ -33,8 +34,7 @@ function noteRestyling(control, before) {
 
 /** In order: the text of each message that is gone, and the place of each flash. What never stops says nothing. */
 function passedEvents() {
-  passing ??= { events: [], resting: new WeakMap() };
-  if (passing.events.length > MOST_PASSING) return [];
+  if (watchPassing().events.length > MOST_PASSING) return [];
   return passing.events.flatMap(({ node, text }) => {
     const isShown = node.isConnected && isSeen(node) && hasArea(intersect(rectOf(node), viewportRect()));
     if (text) return isShown && squeeze(node.innerText).includes(text) ? [] : [text];

@@ -143,6 +143,7 @@ async function settle(limit, endless, expectsOutcome) {
     const churning = now - churnStart > (restless ? RESTLESS_CHURN : LONGEST_CHURN);
     if (quiet || churning || now - start > limit) {
       restless = churning && !quiet;
+      watchPassing();
       return {
         moving: !quiet,
         inert: work !== null && !work.wrote && (loading || (!timers.length && !requests.length)),
