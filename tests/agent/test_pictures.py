@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 
 import longtap
 from longtap.agent.reply import read_turn
+from longtap.core.listing import list_screen
 from longtap.core.model import Reply
 from longtap.core.picture import picture_size
-from longtap.core.screen import Screen
+from longtap.core.screen import Box, Element, Screen
 from longtap.evaluation.episode import Episode, Move, RecordedStep
 from longtap.evaluation.replay import replay
 from tests.evaluation.recordings import png
@@ -75,3 +76,8 @@ def test_a_recorded_step_is_shown_worded_and_scored_in_the_pictures_pixels():
         assert PIL.Image.open(BytesIO(image.data)).size == (706, 1568) and "1080" not in text
         assert scene.answer == "tap (654, 1307)"
         assert scene.take(read_turn(Reply(f"do:\n{scene.answer}"))).point == pytest.approx((1000, 2000), abs=1)
+
+
+def test_the_listing_gives_a_place_in_the_picture():
+    unnamed = Element("1", "button", "", Box(1820, 980, 1920, 1080))
+    assert list_screen(Screen("app", (1920, 1080), (unnamed,))).endswith("at (1329, 732)")

@@ -187,3 +187,17 @@ async def test_a_text_area_scrolls_by_itself(visit, site, stored):
     run = await visit("terms")
     await run('scroll down in "Terms"')
     assert stored == [True]
+
+
+@pytest.mark.parametrize("frame", [0, 1])
+async def test_a_read_sees_what_changed_by_itself_since_the_last_look(visit, site, frame):
+    site.pages["/outer"] = "<p>Price 0: <b>1</b></p><iframe src=/inner></iframe><iframe srcdoc=Advert></iframe>"
+    site.pages["/inner"] = "<p>Price 1: <b>1</b></p>"
+    run = await visit("outer")
+    page, frames = run.stage.device.page, run.frames
+    assert (await run(f'read "Price {frame}" -> price'), run.frames) == ("1", frames)
+    await page.frames[frame].evaluate("document.querySelector('b').textContent = 2")
+    assert await run(f'read "Price {frame}" -> price') == "2"
+    await page.evaluate("document.querySelector('[srcdoc]').remove()")
+    await run("read screen -> once", "read screen -> again", "read screen -> and_again")
+    assert run.frames <= frames + 3

@@ -76,11 +76,12 @@ async def test_a_drop_down_that_inherits_its_cursor_is_listed(show):
 
 
 async def test_shapes_and_colours_are_described_and_placed(show):
-    device = await show("""<body style="margin: 0"><svg id=plan width=200 height=100 onclick="" style="display: block">
+    page = """<body style="margin: 0"><svg id=plan width=200 height=100 onclick="" style="display: block">
         <circle cx=30 cy=40 r=10 fill=red /><polygon points="100,60 110,40 120,60" fill=navy /></svg>
         <div onclick="" style="width: 20px; height: 20px; background-color: #afa"></div>
         <svg width=200 height=100><circle cx=30 cy=40 r=10 /></svg>
-        <p><i style="display: inline-block; width: 8px; height: 8px; background-color: orange"></i> Late</p>""")
+        <p><i style="display: inline-block; width: 8px; height: 8px; background-color: orange"></i> Late</p>"""
+    device = await show(page, viewport=(800, 600))
     *shapes, legend = await lines(device)
     assert " ".join(shapes) == (
         '[1] item "plan" (drawing 200×100) at (100, 50) [2] image "" (red circle 20×20) at (30, 40) '

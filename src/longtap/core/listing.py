@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from longtap.core.model import estimate_tokens
-from longtap.core.screen import Element, Screen
+from longtap.core.picture import in_picture
+from longtap.core.screen import Element, Point, Screen
 
 LONGEST_TEXT = 300
 MOST_OPTIONS = 15
@@ -93,7 +94,7 @@ def _rows(screen: Screen, numbered: Numbered) -> Iterator[str]:
                 (start, first), (end, last) = run[0], run[-1]
                 entries.append(f"[{start}] to [{end}] {name_of(first)} to {quoted(last.label)}{_remarks(first)}")
             else:
-                entries += [_entry(number, element, _needs_place(screen, number, line)) for number, element in run]
+                entries += [_entry(number, element, _place(screen, number, line)) for number, element in run]
         yield " ".join(entries)
 
 
@@ -136,25 +137,26 @@ def _counting_runs(line: Numbered) -> Iterator[Numbered]:
     return (list(run) for _, run in groupby(line, key))
 
 
-def _needs_place(screen: Screen, number: int, line: Numbered) -> bool:
-    """Whether only its place can tie it to something in the screenshot."""
+def _place(screen: Screen, number: int, line: Numbered) -> Point | None:
+    """Its centre in the picture, if nothing else can tie it to what is there."""
     element = screen.elements[number - 1]
     if element.place != "visible" or element.role in ("text", "heading"):
-        return False
+        return None
     neighbours = screen.elements[max(number - 2, 0) : number + 1]
     has_twin = sum((other.role, other.label) == (element.role, element.label) for other in neighbours) > 1
     is_figure = bool(element.detail) and element.role in ("item", "image", "slider")
-    return has_twin or is_figure or not any(other.label for _, other in line)
+    is_needed = has_twin or is_figure or not any(other.label for _, other in line)
+    return in_picture(element.box.center, screen) if is_needed else None
 
 
-def _entry(number: int, element: Element, placed: bool = False) -> str:
+def _entry(number: int, element: Element, place: Point | None = None) -> str:
     label = _abridged(element.label)
     entry = f"[{number}] {label}" if element.role == "text" else f"[{number}] {element.role} {label}"
     if element.value:
         entry += f" = {_abridged(element.value)}"
     entry += _remarks(element)
-    if placed:
-        entry += f" at ({element.box.center.x}, {element.box.center.y})"
+    if place:
+        entry += f" at ({place.x}, {place.y})"
     if element.options:
         entry += " of " + "|".join(quoted(option, 40) for option in element.options[:MOST_OPTIONS])
         if len(element.options) > MOST_OPTIONS:

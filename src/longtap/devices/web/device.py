@@ -29,6 +29,7 @@ from longtap.devices.web.tabs import Tabs
 from longtap.devices.web.world import BlockedError, DocumentGoneError, RefusedError, cause_of
 
 CAPTURE_LIMIT = 30.0
+ANSWER_LIMIT = 1.0
 
 
 class WebDevice:
@@ -133,13 +134,11 @@ class WebDevice:
             return True
         if tab.dialog:
             return await tab.dialog_closed(timeout)
-        worlds = {tab.main, *tab.documents.values()}
-        waits = [asyncio.create_task(tab.unless_blocked(w.call(bool, "waitForChange", timeout * 1000))) for w in worlds]
-        waits.append(asyncio.create_task(self._tabs.new_tab()))
+        waits = [asyncio.create_task(tab.changes_within(timeout)), asyncio.create_task(self._tabs.new_tab())]
         try:
-            done, _ = await asyncio.wait(waits, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
-            # A wait that fails has lost its document or met a dialog, and either is a change.
-            return any([wait.exception() or wait.result() for wait in done])  # noqa: C419 - reads every exception
+            # The page keeps the time. Even a wait of none has to hear its answer.
+            done, _ = await asyncio.wait(waits, timeout=timeout + ANSWER_LIMIT, return_when=asyncio.FIRST_COMPLETED)
+            return any(wait.result() for wait in done)
         finally:
             for wait in waits:
                 wait.cancel()

@@ -103,6 +103,27 @@ class Tab:
             task.cancel()
             blocked.cancel()
 
+    async def changes_within(self, seconds: float) -> bool:
+        """Whether any document comes to differ from its last capture."""
+        waits = [asyncio.create_task(self._changes(world, seconds)) for world in {self.main, *self.documents.values()}]
+        try:
+            for wait in asyncio.as_completed(waits):
+                if await wait:
+                    return True
+            return False
+        finally:
+            for task in waits:
+                task.cancel()
+
+    async def _changes(self, world: World, seconds: float) -> bool:
+        """To lose the document or meet a dialog is a change too."""
+        try:
+            return await self.unless_blocked(world.call(bool, "waitForChange", seconds * 1000))
+        except (BlockedError, DocumentGoneError, Error):
+            if world.owner and not self.dialog:
+                self.drop_frame(world.owner[1])
+            return True
+
     def world_of(self, ref: str) -> World:
         if world := self.documents.get(ref.partition(".")[0]):
             return world

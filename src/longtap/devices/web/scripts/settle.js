@@ -66,7 +66,7 @@ function markShot() {
 const isAsShot = () => changes === changesAtShot;
 
 function waitForChange(time) {
-  if (changes !== changesAtCapture) return true;
+  if (changes !== changesAtCapture || !time) return changes !== changesAtCapture;
   return new Promise((resolve) => {
     onChange = () => resolve(true);
     setTimeout(() => resolve(false), time);
