@@ -150,10 +150,17 @@ def test_a_lost_form_is_not_sent(shop, stand_in, run_steps):
     assert shop.saved == [{"name": "Ana", "city": "Porto"}]
 
 
-def test_a_model_cannot_wave_a_failed_check_through(stand_in, run_steps):
-    result = run_steps('expect "Saved"', stand_in("do:\ndone"))
+@pytest.mark.parametrize("check", ['expect "Saved"', 'expect button "Saved" is shown'])
+def test_a_model_cannot_wave_a_failed_check_through(stand_in, run_steps, check):
+    result = run_steps(check, stand_in("do:\ndone"))
     assert result.status == "failed"
     assert "Saved" in result.reason
+
+
+def test_a_failed_check_of_a_state_is_mended_like_any_other(stand_in, run_steps):
+    model = stand_in('do:\nopen "/new"\ndone')
+    assert run_steps('expect field "City" is shown', model, at="/prices").status == "done"
+    assert "It is a check" in model.requests[0].text
 
 
 def test_a_check_of_a_value_read_after_the_action_lets_done_stand(stand_in, run_steps):

@@ -4,8 +4,7 @@ import re
 
 from longtap.agent.briefing.recall import RECALLS
 from longtap.agent.commands import CHECKS, PASSIVE, READS, SELF_CHECKING, carry_out
-from longtap.agent.exact import holds
-from longtap.agent.exact.checks import explain_denial
+from longtap.agent.exact import expect_state
 from longtap.agent.goal import Goal
 from longtap.agent.safety.guards import echo_misuse, expressions, function_misuse, secret_misuse
 from longtap.agent.session import Session
@@ -79,8 +78,7 @@ class Lines:
                 if self._read_since_action.intersection(re.findall(r"\w+", condition.source)):
                     self.unseen_actions = False
             case Expect(condition=StateTest() as test):
-                if not await holds(session.stage, bound := scope.bind(test), wait=True):
-                    raise StepError(explain_denial(await session.stage.whole(), bound))
+                await expect_state(session.stage, scope.bind(test))
                 self.unseen_actions = False
             case Command(verb=verb) as command:
                 if self.goal.kind == "judge" and verb not in PASSIVE:

@@ -2,11 +2,12 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
+from functools import partial
 
 from msgspec import Struct, structs
 
 from longtap.agent.commands import CHECKS, carry_out
-from longtap.agent.exact import holds
+from longtap.agent.exact import expect_state, holds
 from longtap.agent.goal import Goal
 from longtap.agent.lines import Lines
 from longtap.agent.reply import Ending
@@ -45,8 +46,7 @@ async def perform_step(session: Session, step: Step) -> Outcome:
         raise
     except StepError as error:
         check = await _check_again(session, command) if command.verb in CHECKS else None
-        with session.resending.barred() if check else nullcontext():
-            return await _mend(session, Goal("mend", step, write_command(command), str(error), check), error)
+        return await _mend(session, Goal("mend", step, write_command(command), str(error), check), error)
 
 
 async def judge_step(session: Session, step: Step, condition: StateTest[Text] | Worded) -> Outcome:
@@ -55,16 +55,31 @@ async def judge_step(session: Session, step: Step, condition: StateTest[Text] | 
     test = session.scope.bind(condition)
     await close_pop_up(session, step, test)
     try:
-        return Outcome("exact", await holds(session.stage, test, wait=isinstance(step.statement, Expect)))
+        if isinstance(step.statement, Expect):
+            return await _expect(session, step, test)
+        return Outcome("exact", await holds(session.stage, test))
     except AmbiguousTargetError as error:
         return await _mend(session, Goal("judge", step, f"{step.source} ({error})"), error)
+
+
+async def _expect(session: Session, step: Step, test: StateTest[str]) -> Outcome:
+    check = partial(expect_state, session.stage, test)
+    try:
+        await check()
+    except (AmbiguousTargetError, SentError):
+        raise
+    except StepError as error:
+        mended = await _mend(session, Goal("mend", step, step.source, str(error), check), error)
+        return structs.replace(mended, value=True)
+    return Outcome("exact", True)
 
 
 async def _mend(session: Session, goal: Goal, cause: StepError) -> Outcome:
     if session.model is None:
         raise cause
     try:
-        return await _pursue(session, goal, replay=False)
+        with session.resending.barred() if goal.check else nullcontext():
+            return await _pursue(session, goal, replay=False)
     except StepError as error:
         raise StepError(f"{cause} {error}") from error
 

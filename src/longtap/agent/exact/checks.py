@@ -96,8 +96,12 @@ async def holds(stage: Stage, test: StateTest[str], wait: bool = False) -> bool:
             return True in verdicts
 
 
-def explain_denial(page: Screen, test: StateTest[str]) -> str:
-    """Why `holds` said no."""
+async def expect_state(stage: Stage, test: StateTest[str]) -> None:
+    if not await holds(stage, test, wait=True):
+        raise StepError(_explain_denial(await stage.whole(), test))
+
+
+def _explain_denial(page: Screen, test: StateTest[str]) -> str:
     if test.state == "shown" and not test.negated:
         return explain_absence(page, test.target)
     is_named = test.target.number is None and test.target.point is None

@@ -28,7 +28,7 @@ SUITES = {
     "sandbox": Suite("longtap.evaluation.online.on_sandbox:long_tasks", _OWN_APPS),
     "recall": Suite("longtap.evaluation.online.on_sandbox:recall_tasks", _OWN_APPS),
     "short": Suite("longtap.evaluation.online.on_sandbox:short_tasks", _OWN_APPS),
-    "miniwob": Suite("longtap.evaluation.online.miniwob:tasks", "Success is a raw reward of 1, with no time limit."),
+    "miniwob": Suite("longtap.evaluation.online.miniwob:tasks", "Success is 0.95 of the raw reward, untimed."),
 }
 
 

@@ -223,8 +223,9 @@ class Walk {
     if (role === "item" && !label && widthOf(rect) * heightOf(rect) > (innerWidth * innerHeight) / 2) return;
     const states = statesOf(element, role, this.focused);
     if (scope.wrapper) states.push(...statesOf(scope.wrapper, role, this.focused));
+    const handle = role === "item" && place === "visible" && handleOf(element);
     pieces.push({
-      node: element, role, label, rect, place, inline: true,
+      node: element, role, label, rect: handle ? rectOf(handle) : rect, place, inline: true,
       aliases: aliases.length ? aliases : undefined,
       states: states.length ? states : undefined,
       value: ENTRIES.has(role) && !isKeyCatcher(element) ? shownValue(element) : undefined,
