@@ -80,17 +80,17 @@ class _Lesson:
         sending = [deed for deed in self.actions if not deed.harmless and deed.verb not in MOVES]
         deciding = next(reversed(sending or self.actions), None)
         action: Deed | None = None
-        is_proved = False
+        is_proved, is_decided = False, deciding is None
         for deed in self.way:
             self.explainer.scratch = deed.scratch
             if is_check(deed.step):
-                is_proved = self._check(deed, action) or is_proved
+                is_proved = self._check(deed, action, is_decided) or is_proved
                 continue
             if is_action(deed):
                 if action and action is deciding and not is_proved:
                     self._prove(action, deed.page, must=False)
                 self._act(deed, action, is_deciding=deed is deciding)
-                action, is_proved = deed, False
+                action, is_proved, is_decided = deed, False, is_decided or deed is deciding
             else:
                 self._gather(deed)
                 # A value that could be read is evidence enough of having got there.
@@ -104,18 +104,20 @@ class _Lesson:
         # An exact line has no check of its own, and nor need its mend.
         if self.givens.is_mend or action.verb in SELF_CHECKING:
             return
-        if line := proof_of(action, after, self.explainer):
+        if line := proof_of(action, after, self.explainer, "\n".join(self.using)):
             self._add_check((line,), after)
         elif must:
             raise UnlearnableError("nothing on the screen showed that it worked")
 
-    def _check(self, deed: Deed, action: Deed | None) -> bool:
+    def _check(self, deed: Deed, action: Deed | None, is_decided: bool) -> bool:
         is_the_step = not self.givens.is_open and not self.givens.is_mend
-        if action is None and not is_the_step and not self.givens.step.keep:
+        # The model made sure of something about this item before it acted, and so must a replay.
+        is_guard = not is_decided and self.givens.is_open and any(expressions(deed.step.statement))
+        if action is None and not (is_the_step or is_guard or self.givens.step.keep):
             return False
         readings, is_proof = check_readings(deed, action, self.explainer)
-        if readings:
-            self._add_check(readings, deed.after)
+        if readings or is_guard:
+            self._add_check(readings or (deed.step.source,), deed.after)
             self.using += readings if is_the_step else ()
         elif is_the_step:
             raise UnlearnableError(f"`{deed.step.source}` is about this item alone")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from longtap.agent.exact.checks import is_in_state
 from longtap.agent.skills.aiming import label_readings
 from longtap.agent.skills.explaining import Explainer, has_value
-from longtap.agent.skills.givens import UnlearnableError
+from longtap.agent.skills.givens import UnlearnableError, uses
 from longtap.agent.skills.trace import Deed
 from longtap.agent.skills.vocabulary import has_digit, says
 from longtap.core.command import Command, Label, StateTest, Target, Verb
@@ -78,19 +78,28 @@ def is_true(test: StateTest[str], page: Screen) -> bool | None:
     return is_in_state(found[0], test.state) != test.negated
 
 
-def proof_of(action: Deed, after: Screen, explainer: Explainer) -> str | None:
-    """A check that was false before the action and is true on `after`. One on the item's own data is the best."""
-    values = {name: value for name, value in explainer.usable().items() if len(value.strip()) >= _SHORTEST_VALUE}
+def proof_of(action: Deed, after: Screen, explainer: Explainer, lines: str) -> str | None:
+    """A check that was false before the action and is true on `after`. One on the data of the `lines` is the best."""
+    layout = layout_of(after)
+    values = {
+        name: value
+        for name, value in explainer.usable().items()
+        if len(value.strip()) >= _SHORTEST_VALUE and (name not in explainer.givens.loose or uses(lines, name))
+    }
+
+    def is_gone(value: str) -> bool:
+        """As a whole label, so that "Printer two" does not stand in the way of "Printer" being gone."""
+        return any(find(page, Target(Label(value))) for page in action.before) and not find(after, Target(Label(value)))
+
     for name, value in values.items():
-        if fresh(action.before, after, value, None):
+        found = fresh(action.before, after, value, None)
+        if any(layout.row_of(each.start) is None for each in found) or (found and not is_gone(value)):
             return _line("expect new", Expr(name))
     for name, value in values.items():
-        # As a whole label, so that "Printer two" does not stand in the way of "Printer" being gone.
-        if any(find(page, Target(Label(value))) for page in action.before) and not find(after, Target(Label(value))):
+        if is_gone(value):
             return f"expect {write_test(StateTest(Target(Label(Text((Expr(name),)))), 'shown', negated=True))}"
         if any(sightings(page, value, None) for page in action.before) and not sightings(after, value, None):
             return _line("expect no", Expr(name))
-    layout = layout_of(after)
     labels = [
         (layout.row_of(index) is not None, element.role != "text", element.label)
         for index, element in enumerate(after.elements)
