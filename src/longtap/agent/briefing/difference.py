@@ -39,13 +39,21 @@ def summarize(before: Screen | None, now: Screen, *, scrolled: bool = False) -> 
         return _news(set(), now), ""
     old = {element.label for element in before.elements}
     news = _news(old, now)
+    if _has_dialog(now) and not _has_dialog(before):
+        return news, "a dialog opened"
     # A page is named after the first heading in view, which scrolling changes.
     if not scrolled and (page_name(before), before.location) != (page_name(now), now.location):
         return news, "another page"
     if looks_of(before.elements) == looks_of(now.elements):
+        if [element.box for element in before.elements] != [element.box for element in now.elements]:
+            return "", "something moved"
         return "", "no change" if before.image == now.image else "only the picture changed"
     gone = len(old - {element.label for element in now.elements})
     return news, f"{gone} gone" if gone else "ok"
+
+
+def _has_dialog(screen: Screen) -> bool:
+    return any(group.kind == "dialog" for group in screen.groups)
 
 
 def _news(old: set[str], screen: Screen) -> str:
