@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from playwright.async_api import Error
 
+from longtap.core.listing import quoted
 from longtap.core.picture import in_picture
 from longtap.core.screen import Box, Direction, Element, Group, Point, Screen
 from longtap.core.sites import site_of
@@ -58,7 +59,7 @@ class Listing(Struct):
 
 def note_passing(screen: Screen, passed: list[str | Point]) -> Screen:
     told = "; ".join(
-        f'"{each}" showed' if isinstance(each, str) else f"a flash at {tuple(in_picture(each, screen))}"
+        f"{quoted(each)} showed" if isinstance(each, str) else f"a flash at {tuple(in_picture(each, screen))}"
         for each in passed
     )
     return replace(screen, notes=(*screen.notes, f"Since the last action, in order: {told}.")) if told else screen
