@@ -1,9 +1,11 @@
+import asyncio
 import socket
 
 import pytest
 
 from longtap.core.errors import StepError
 from longtap.devices.web.navigation import app_at, resolve
+from tests.support.browser import Response
 
 APPS = {"Contacts": "http://crm.test/contacts/", "CRM": "http://crm.test"}
 
@@ -55,6 +57,37 @@ async def test_open_back_and_home(visit, site):
     assert await user.title() == "Form"
     await user.do("home")
     assert await user.title() == "First"
+
+
+@pytest.mark.parametrize("delay", [0, 0.01, 0.03])
+async def test_back_works_while_the_page_is_leaving_by_itself(visit, site, delay):
+    site.pages |= {"/second": "<title>Second</title>", "/third": "<title>Third</title>"}
+    user = await visit("form")
+    await user.do("open", text="/second")
+    await user.device.page.evaluate(f"setTimeout(() => location = '{site.other_url}/third')")
+    await asyncio.sleep(delay)
+    await user.do("back")
+    assert await user.title() in ("Form", "Second")
+
+
+@pytest.mark.parametrize("move", ["open", "back"])
+async def test_a_move_arrives_though_the_old_page_redirects_meanwhile(visit, site, move):
+    leave = "this.textContent = 'Saved'; setTimeout(() => location = '/other', 900)"
+    wanted = Response("<title>Wanted</title>", headers={"Cache-Control": "no-store"})
+    site.pages |= {"/wanted.html": wanted, "/edit": f'<button onclick="{leave}">Save</button>', "/other": "Other"}
+    user = await visit("wanted")
+    wanted.delay = 1.2
+    await user.do("open", text="/edit")
+    await user.do("tap", "Save")
+    await user.do(move, text="/wanted.html")
+    assert await user.title() == "Wanted"
+
+
+async def test_an_address_with_no_content_is_asked_for_once(visit, site):
+    site.pages["/ping"] = Response(status=204)
+    user = await visit("form")
+    await user.do("open", text="/ping")
+    assert await user.title() == "Form" and [request.path for request in site.received].count("/ping") == 1
 
 
 async def test_a_network_failure_names_its_cause(visit):

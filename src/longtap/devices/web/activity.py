@@ -28,6 +28,8 @@ class Activity:
         """Whether the page has stored or sent anything since the action before this one ended."""
         self.loads = 0
         """Counts every document that has arrived, in any frame."""
+        self.pages: list[str] = []
+        """The addresses of the top frame's documents that have arrived since the action began."""
         self._awaited: dict[object, float] = {}
         """Each thing that is under way, and when to stop waiting for it."""
         self._uncommitted = False
@@ -44,7 +46,7 @@ class Activity:
         self._page.remove_listener("requestfailed", self.finish)
 
     def begin(self) -> None:
-        self.requests, self._acting = [], True
+        self.requests, self.pages, self._acting = [], [], True
 
     def end(self) -> bool:
         """Returns `wrote`."""
@@ -90,6 +92,7 @@ class Activity:
             self.loads += 1
             self.finish(("requested", event["frame"]["id"]))
             if event["frame"]["id"] == main_frame:
+                self.pages += [event["frame"]["url"]] if self._acting else []
                 self._uncommitted = False
                 self._awaited = {key: limit for key, limit in self._awaited.items() if key in (main_frame, "tab")}
             on_document(event["frame"])

@@ -5,7 +5,6 @@ from base64 import b64decode
 
 from msgspec import Struct
 from msgspec.structs import replace
-from playwright.async_api import Error
 
 from longtap.core.listing import quoted
 from longtap.core.picture import in_picture
@@ -66,12 +65,7 @@ def note_passing(screen: Screen, passed: list[str | Point]) -> Screen:
 
 
 async def screenshot(tab: Tab) -> bytes:
-    try:
-        shot = await tab.main.send("Page.captureScreenshot", format="jpeg", quality=JPEG_QUALITY, optimizeForSpeed=True)
-    except Error as error:
-        if "Unable to capture" in error.message or "active page" in error.message:
-            raise DocumentGoneError from error
-        raise
+    shot = await tab.main.send("Page.captureScreenshot", format="jpeg", quality=JPEG_QUALITY, optimizeForSpeed=True)
     return b64decode(shot["data"])
 
 

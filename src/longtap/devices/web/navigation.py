@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from urllib.parse import unquote, urljoin, urlsplit
+from contextlib import suppress
+from time import monotonic
+from typing import Any
+from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 from playwright.async_api import Error
 
 from longtap.core.errors import StepError
-from longtap.devices.web.activity import ANNOUNCEMENT_LIMIT
+from longtap.devices.web.activity import ANNOUNCEMENT_LIMIT, NAVIGATION_LIMIT
 from longtap.devices.web.tab import Tab
+from longtap.devices.web.world import DocumentGoneError
 
 HOST = re.compile(r"(?P<name>localhost|\[[0-9a-f:]+\]|[\w-]+(\.[\w-]+)+|[\w-]+(?=:\d))(?P<port>:\d+)?([/?#].*)?", re.I)
 LOCAL_HOST = re.compile(r"(.+\.)?localhost|[\d.]+|\[.*\]|[^.]+", re.I)
@@ -22,8 +26,9 @@ FAILURES = {
     "ERR_TOO_MANY_REDIRECTS": "it redirects in a loop",
     "ERR_CERT": "its certificate is not trusted",
 }
+ABORTED = "net::ERR_ABORTED"
 # The server did answer: with a download or no content, or with an error status that the screen shows.
-ANSWERED = ("net::ERR_ABORTED", "net::ERR_HTTP_RESPONSE_CODE_FAILURE")
+ANSWERED = (ABORTED, "net::ERR_HTTP_RESPONSE_CODE_FAILURE")
 
 
 def resolve(text: str, current: str, apps: Mapping[str, str]) -> str:
@@ -68,14 +73,21 @@ def app_at(url: str, apps: Mapping[str, str]) -> str:
 
 async def go_to(tab: Tab, url: str) -> None:
     """Returns once the server has answered; settling waits for the rest."""
+    pages = len(tab.activity.pages)
     try:
-        failure = (await tab.main.cdp.send("Page.navigate", {"url": url})).get("errorText")
+        outcome = await tab.main.cdp.send("Page.navigate", {"url": url})
     except Error as error:
         if "invalid URL" not in error.message:
             raise
         raise StepError(f'"{url}" is not a valid address.') from error
+    failure = outcome.get("errorText")
     if failure and failure not in ANSWERED:
         raise StepError(f"{url} could not be opened: {describe_failure(failure)}.")
+    if failure == ABORTED and not outcome.get("isDownload"):
+        await _until_loaded(tab)
+        # If a page came all the same, the old page's script went there, and so cut this load off.
+        if tab.activity.pages[pages:]:
+            await go_to(tab, url)
 
 
 def describe_failure(code: str) -> str:
@@ -84,12 +96,37 @@ def describe_failure(code: str) -> str:
 
 async def go_back(tab: Tab) -> None:
     """At the start of a tab that another opened, going back closes it."""
-    history = await tab.main.cdp.send("Page.getNavigationHistory")
-    earlier = history["entries"][: history["currentIndex"]]
+    earlier = await _earlier_entries(tab)
     if earlier and earlier[-1]["url"] != "about:blank":
-        tab.activity.expect(("requested", tab.main.frame_id), ANNOUNCEMENT_LIMIT)
-        await tab.main.cdp.send("Page.navigateToHistoryEntry", {"entryId": earlier[-1]["id"]})
+        await _return_to(tab, earlier[-1])
+        # The old page's script can cut this load off too. The entry wanted then still lies behind.
+        arrived, wanted = tab.activity.pages, urldefrag(earlier[-1]["url"]).url
+        if arrived and wanted not in arrived and earlier[-1] in await _earlier_entries(tab):
+            await _return_to(tab, earlier[-1])
     elif tab.opener:
         await tab.page.close()
     else:
         raise StepError("There is no earlier page to go back to.")
+
+
+async def _earlier_entries(tab: Tab) -> list[dict[str, Any]]:
+    history = await _send_to_a_page(tab, "Page.getNavigationHistory")
+    return list(history["entries"][: history["currentIndex"]])
+
+
+async def _return_to(tab: Tab, entry: dict[str, Any]) -> None:
+    tab.activity.expect(("requested", tab.main.frame_id), ANNOUNCEMENT_LIMIT)
+    await _send_to_a_page(tab, "Page.navigateToHistoryEntry", entryId=entry["id"])
+    await _until_loaded(tab)
+
+
+async def _send_to_a_page(tab: Tab, method: str, **parameters: object) -> dict[str, Any]:
+    """The browser refuses while one page is giving way to the next, so then the next is waited for."""
+    while True:
+        with suppress(DocumentGoneError):
+            return await tab.main.send(method, **parameters)
+        await _until_loaded(tab)
+
+
+async def _until_loaded(tab: Tab) -> None:
+    await tab.activity.wait_until_idle(monotonic() + NAVIGATION_LIMIT)

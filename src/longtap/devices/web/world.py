@@ -30,6 +30,7 @@ SCRIPTS = (
 )
 CLOSED = "has been closed"
 GONE = ("context", "navigated or closed", "No frame", CLOSED, "detached", "Promise was collected", "with given id")
+BETWEEN_PAGES = ("active page", "Unable to capture")
 
 
 class DocumentGoneError(Exception):
@@ -124,7 +125,7 @@ class World:
             if CLOSED in error.message and not self.owner:
                 self.closed = True
                 raise BlockedError from error
-            if any(sign in error.message for sign in GONE):
+            if any(sign in error.message for sign in GONE + BETWEEN_PAGES):
                 self.forget()
                 raise DocumentGoneError from error
             raise
