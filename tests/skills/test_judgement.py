@@ -56,6 +56,7 @@ def test_a_value_that_decided_an_action_picks_the_variant(shop, stand_in, run_st
     model = stand_in(fill(), fill('check "VIP"'), "do:\ngive up")
     result = run_steps(loop(step), model, data={"rows": [*ROWS, {"name": "Di Eze", "vip": "yes"}]})
     assert (result.status, ["vip" in record for record in shop.saved]) == ("done", [False, True, False, True])
+    assert "may hold only for the {row.vip} of that time" in model.requests[1].text
     shop.saved.clear()
     exported = run_steps(longtap.export().program, data={"rows": ROWS[::-1][1:]})
     assert (exported.status, ["vip" in record for record in shop.saved]) == ("done", [True, False])

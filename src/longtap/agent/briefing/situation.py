@@ -33,7 +33,7 @@ async def situation_of(session: Session, goal: Goal) -> Situation:
         variables=variable_lines(session.scope.visible(), session.secrets, wanted, VARIABLES_BUDGET),
         path=tree.active_path,
         last_run=last_run.worked if last_run else (),
-        not_learned=last_run.not_learned if last_run else "",
+        not_learned=(last_run and last_run.not_learned) or tree.current.not_replayed,
         beliefs=session.belief.lines(session.frame),
         surprises=session.watch.take_surprises(),
         advice=await session.adviser.advise(session.frame, step.source, session.secrets.hide(goal.problem)),

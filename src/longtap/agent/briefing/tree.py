@@ -20,6 +20,8 @@ class Visit(Struct):
     turns: deque[Turned] = field(default_factory=lambda: deque(maxlen=MOST_TURNS))
     ended: StepEnded | None = None
     not_learned: str = ""
+    not_replayed: str = ""
+    """Why what is learned for the step did not apply to this run of it."""
     instruction: str = ""
     """What a `do {item}` stood for."""
 

@@ -34,6 +34,8 @@ class Attempt:
         if self._is_branch:
             return await learned_answer(self.book, self.givens)
         replay = Replay(self.book, self.givens)
+        if replay.changed and (visit := self.session.tree.current):
+            visit.not_replayed = f"its lines may hold only for the {replay.changed} of that time"
         is_done = await replay.run(self.trace)
         self.why_not, self.only_checks_failed = replay.why_not, replay.has_only_checks_left
         return is_done or None

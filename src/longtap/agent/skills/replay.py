@@ -49,12 +49,16 @@ class Replay:
         skills = book.store.find(Skill, key_of(givens.step)).items()
         # The variant that was learned on the most similar values comes first, and then the newest.
         ranked = sorted(skills, key=lambda entry: -len(entry[1].pins))
-        self.places = [_Place(number, skill.moves) for number, skill in ranked if self._applies(skill)]
-        self.why_not = "What was learned for it was for other values." if skills else "Nothing is learned for it."
+        differences = {number: self._differences(skill) for number, skill in ranked}
+        self.places = [_Place(number, skill.moves) for number, skill in ranked if not differences[number]]
+        closest: list[str] = min(differences.values(), key=len, default=[])
+        self.changed = ", ".join(closest)
+        """What differs from the closest variant, if none applies."""
+        self.why_not = f"It was learned for another {self.changed}." if self.changed else "Nothing is learned for it."
 
-    def _applies(self, skill: Skill) -> bool:
-        is_same_task = skill.task in ("", digest(self.session.task))
-        return is_same_task and all(value_of(self.session, name) == value for name, value in skill.pins.items())
+    def _differences(self, skill: Skill) -> list[str]:
+        pins = [f"{{{name}}}" for name, value in skill.pins.items() if value_of(self.session, name) != value]
+        return pins if skill.task in ("", digest(self.session.task)) else [*pins, "task"]
 
     @property
     def has_only_checks_left(self) -> bool:
