@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from longtap.evaluation.online.suites import tasks_of
 from longtap.evaluation.online.summary import rows_of
 from longtap.evaluation.online.trying import Outcome
 from tests.support.chat_server import ChatServer, HttpReply
@@ -100,6 +101,14 @@ def test_miniwob_is_seeded_and_scored_by_its_own_reward(evaluate):
         right, wrong = evaluate("miniwob", *served(server), *options)["variants"]
     assert len(words) == 2 and words[0] == words[1]
     assert (right["solved"], wrong["solved"], wrong["false_done"]) == (1, 0, 1)
+
+
+def test_miniwob_has_the_tasks_that_its_package_registers():
+    import gymnasium
+    import miniwob  # noqa: F401
+
+    registered = {spec.name for spec in gymnasium.registry.values() if spec.namespace == "miniwob"}
+    assert set(tasks_of("miniwob")) == {name for name in registered if not name.startswith("flight.")}
 
 
 def test_time_is_compared_on_the_episodes_that_both_solved():

@@ -20,6 +20,8 @@ VIEWPORT = (500, 320)
 SECONDS_TO_START = 60
 FULL_REWARD = 0.95
 """The geometry tasks pay by distance, so that the nearest whole pixel earns a little less than 1."""
+NOT_TASKS = frozenset({"button-delay", "chase-circle", "hover-shape", "moving-items", "simon-says"})
+"""The package ships these pages and registers no environment for them, so published scores leave them out."""
 # Some pages name fonts and scripts on other hosts.
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data:"
 
@@ -28,7 +30,8 @@ def tasks() -> dict[str, Task]:
     if not (package := find_spec("miniwob")) or not package.origin:
         raise MissingExtraError("MiniWoB++", "eval")
     root = Path(package.origin).with_name("html")
-    return {page.stem: partial(_attempt, root, page.name) for page in sorted(root.glob("miniwob/*.html"))}
+    pages = sorted(root.glob("miniwob/*.html"))
+    return {page.stem: partial(_attempt, root, page.name) for page in pages if page.stem not in NOT_TASKS}
 
 
 async def _attempt(root: Path, page: str, given: Conditions) -> AsyncIterator[Attempt]:
