@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
+from functools import cache
 from importlib.util import find_spec
 from itertools import islice
 from multiprocessing import get_context, parent_process
@@ -18,7 +19,6 @@ from longtap.core.errors import DeviceError, InputError, MissingExtraError
 from longtap.evaluation.online.trying import Order, Outcome, try_task
 
 RETRIES = 3
-_WORKERS_LIFE = ExitStack()
 Outcomes = Generator[Outcome, None, None]
 
 
@@ -43,15 +43,22 @@ def _a_few_at_once(submit: Callable[[Order], Future[Outcome]], orders: Sequence[
 
 def _in_processes(orders: Sequence[Order], workers: int) -> Outcomes:
     try:
-        with ProcessPoolExecutor(workers, get_context("spawn"), _start_worker) as pool:
-            yield from _a_few_at_once(lambda order: pool.submit(try_task, order), orders, workers)
+        with ProcessPoolExecutor(workers, get_context("spawn"), _end_with_parent) as pool:
+            yield from _a_few_at_once(lambda order: pool.submit(_try_in_worker, order), orders, workers)
     except BrokenProcessPool as error:
         raise DeviceError("A worker process died, perhaps for lack of memory.") from error
 
 
-def _start_worker() -> None:
-    _end_with_parent()
-    _WORKERS_LIFE.enter_context(keeping_weights())
+def _try_in_worker(order: Order) -> Outcome:
+    _keep_weights_for_life()
+    return try_task(order)
+
+
+@cache
+def _keep_weights_for_life() -> ExitStack:
+    """The cache holds the stack open until the worker's process ends."""
+    (life := ExitStack()).enter_context(keeping_weights())
+    return life
 
 
 def _end_with_parent() -> None:
@@ -83,7 +90,7 @@ def _on_ray(orders: Sequence[Order], workers: int, address: str) -> Outcomes:
     except (ConnectionError, RuntimeError, ray.exceptions.RayError) as error:
         raise DeviceError(f"Cannot join the Ray cluster at {address}: {error}") from error
     try:
-        remote: Any = ray.remote(max_retries=RETRIES)(try_task)
+        remote: Any = ray.remote(max_retries=RETRIES)(_try_in_worker)
         yield from _a_few_at_once(lambda order: remote.remote(order).future(), orders, workers)
     except ray.exceptions.RayTaskError as error:
         raise error.cause from error
