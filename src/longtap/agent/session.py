@@ -75,7 +75,8 @@ class Session:
         """Answers an `ask`, or gives None if nobody is there."""
         self.aside = False
         self._before: Screen | None = None
-        self._action = ""
+        self._action: Action | None = None
+        """The one since the last frame."""
         for entry in journal.entries():
             self._absorb(entry)
         journal.listeners.append(self._absorb)
@@ -154,7 +155,7 @@ class Session:
             self.secrets.note_typed(action.text, effect.typed or "")
             self.watch.acted(action)
             self.resending.acted(action, effect, self.stage.screen)
-            self._action = name_action(self.secrets.hide(action), self.stage.screen)
+            self._action = action
         self.journal.add(Acted(effect, error))
         self.journal.commit()
 
@@ -162,9 +163,10 @@ class Session:
         self.frame_number, self.frame = self.journal.add_frame(screen)
         self.watch.saw(screen)
         self.budget.saw(screen)
-        frame, before, action = self.frame, self._before, self._action
-        self._before, self._action = frame, ""
-        shows, result = summarize(before, frame, scrolled=action.startswith(("scroll", "reveal")))
+        frame, before, sent = self.frame, self._before, self._action
+        self._before, self._action = frame, None
+        action = name_action(self.secrets.hide(sent), before) if sent else ""
+        shows, result = summarize(before, frame, scrolled=sent is not None and sent.kind in ("scroll", "reveal"))
         self.journal.add(Saw(self.frame_number, screen.app, screen.location, page_name(frame), action, result, shows))
         if self.summarizer:
             self.summarizer.begin(self.frame_number, action, before, frame)

@@ -8,10 +8,11 @@ import re
 from longtap.core.anchors import near
 from longtap.core.command import Target
 from longtap.core.layout import Layout, layout_of
+from longtap.core.listing import quoted
 from longtap.core.page_text import page_text
 from longtap.core.pointing import element_under
 from longtap.core.screen import Point, Screen
-from longtap.core.wording import name_element, name_label, quote
+from longtap.core.wording import name_element, name_label
 from longtap.core.words import Phrase
 
 _DESCRIPTION = re.compile(
@@ -70,4 +71,4 @@ def _names(target: Target[str]) -> list[str]:
 
 def _missing_name(target: Target[str], text: str) -> str | None:
     missing = next((name for name in _names(target) if not Phrase(name).starts([text])), None)
-    return missing and f"nothing there says {quote(missing)}"
+    return missing and f"nothing there says {quoted(missing)}"

@@ -16,12 +16,8 @@ _MOST_NAMED = 6
 UNREAD_NOTE = str(MissingExtraError("Reading the text that is drawn on this screen", "ocr"))
 
 
-def quote(text: str, limit: int = 200) -> str:
-    return quoted(text, limit)
-
-
 def name_label(label: Label[str]) -> str:
-    return f"containing {quote(label.text)}" if label.partial else quote(label.text)
+    return f"containing {quoted(label.text)}" if label.partial else quoted(label.text)
 
 
 def name_target(target: Target[str]) -> str:
@@ -39,7 +35,7 @@ def name_target(target: Target[str]) -> str:
 
 
 def name_element(element: Element) -> str:
-    return f"{element.role} {quote(element.label)}" if element.label else f"{element.role} with no label"
+    return f"{element.role} {quoted(element.label)}" if element.label else f"{element.role} with no label"
 
 
 def name_matches(screen: Screen, indexes: list[int]) -> str:
@@ -47,7 +43,7 @@ def name_matches(screen: Screen, indexes: list[int]) -> str:
     layout = layout_of(screen)
     names = []
     for index in indexes[:_MOST_NAMED]:
-        around = ", ".join(map(quote, neighbours(layout, index, 3)))
+        around = ", ".join(map(quoted, neighbours(layout, index, 3)))
         names.append(name_element(screen.elements[index]) + (f" near {around}" if around else ""))
     more = len(indexes) - len(names)
     return "; ".join(names) + (f"; and {more} more" if more else "")
@@ -83,7 +79,7 @@ def explain_cover(screen: Screen, element: Element) -> str:
     over = [other for other in layout.inside(layout.front) if other.place == "visible"]
     if layout.front is None:
         over = [other for other in over if other.box.holds(element.box.center)] or over
-    cover = quote(" ".join(other.label for other in over[:_MOST_NAMED] if not other.is_control), 120)
+    cover = quoted(" ".join(other.label for other in over[:_MOST_NAMED] if not other.is_control), 120)
     said = f" by {cover}" if cover != '""' else ""
     return f"The {name_element(element)} is covered{said}. Deal with that first.{_offer('In front are', over)}"
 

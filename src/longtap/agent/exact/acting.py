@@ -10,13 +10,14 @@ from longtap.agent.exact.stage import RefusedError, Stage
 from longtap.core.action import Action, ActionKind, Effect
 from longtap.core.command import Target
 from longtap.core.errors import StepError
+from longtap.core.listing import quoted
 from longtap.core.matching import find
 from longtap.core.picture import on_screen
 from longtap.core.pointing import follow
 from longtap.core.readback import is_kept
 from longtap.core.roles import Purpose
 from longtap.core.screen import Element, Point, Screen
-from longtap.core.wording import name_element, name_target, quote
+from longtap.core.wording import name_element, name_target
 
 _TRIES = 3
 
@@ -81,7 +82,7 @@ async def type_text(stage: Stage, text: str, target: Target[str], shown: Screen 
     if is_kept(text, held, masked=is_password):
         return
     content = (
-        f"{len(held)} characters, not the {len(text)} typed" if is_password else quote(held) if held else "nothing"
+        f"{len(held)} characters, not the {len(text)} typed" if is_password else quoted(held) if held else "nothing"
     )
     raise StepError(f"After typing, the {name_element(field)} holds {content}.")
 

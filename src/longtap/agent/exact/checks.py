@@ -10,13 +10,14 @@ from longtap.core.anchors import find_anchors
 from longtap.core.command import Command, Label, StateTest
 from longtap.core.errors import StepError
 from longtap.core.layout import layout_of
+from longtap.core.listing import quoted
 from longtap.core.matching import find_indexes
 from longtap.core.novelty import fresh, sightings
 from longtap.core.page_text import is_editable, shown_value
 from longtap.core.pointing import find_again
 from longtap.core.roles import Purpose
 from longtap.core.screen import Element, Screen
-from longtap.core.wording import closest, explain_absence, name_element, name_label, name_target, quote, unread
+from longtap.core.wording import closest, explain_absence, name_element, name_label, name_target, unread
 from longtap.core.words import Phrase, fold
 
 _MOST_LINES_QUOTED = 4
@@ -43,11 +44,11 @@ async def expect_new(stage: Stage, text: str, near: Label[str] | None) -> None:
     if old := sightings(page, text, near):
         if fold(old[0].line) in notices:
             raise StepError(
-                f"{quote(old[0].line)} is still showing from an earlier action, so it proves nothing either way. "
+                f"{quoted(old[0].line)} is still showing from an earlier action, so it proves nothing either way. "
                 f"Check the change itself, or clear the message first with open.{_news(stage, page)}"
             )
         raise StepError(
-            f"{_name(text, near)} did not appear with the last action. The page has only {quote(old[0].line)}."
+            f"{_name(text, near)} did not appear with the last action. The page has only {quoted(old[0].line)}."
             + _news(stage, page)
         )
     raise StepError(_explain_silence(stage, page, text, near))
@@ -58,7 +59,7 @@ async def expect_no(stage: Stage, text: str, near: Label[str] | None) -> None:
         page = await stage.whole()
         found = sightings(page, text, near)
         unseen = _unseen(page, [occurrence.start for occurrence in found])
-        raise StepError(f"{_name(text, near)} is still on the page, in {quote(found[0].line)}.{unseen}")
+        raise StepError(f"{_name(text, near)} is still on the page, in {quoted(found[0].line)}.{unseen}")
     page = await stage.whole()
     if unread(page) and not any(element.label for element in page.elements):
         raise StepError(f"Cannot tell whether the page says {_name(text, near)}.{unread(page)}")
@@ -133,7 +134,7 @@ def _unseen(page: Screen, found: list[int]) -> str:
 
 
 def _name(text: str, near: Label[str] | None) -> str:
-    return quote(text) + (f" near {name_label(near)}" if near else "")
+    return quoted(text) + (f" near {name_label(near)}" if near else "")
 
 
 def _explain_silence(stage: Stage, page: Screen, text: str, near: Label[str] | None) -> str:
@@ -150,5 +151,5 @@ def _news(stage: Stage, page: Screen) -> str:
     """What the last action brought instead, which is often the reason."""
     old = {element.label for screen in stage.before for element in screen.elements}
     lines = [element.label for element in page.elements if not element.is_control and element.label not in old]
-    quoted = ", ".join(quote(line, 120) for line in list(dict.fromkeys(lines))[:_MOST_LINES_QUOTED])
-    return f" New on the page: {quoted}." if quoted and stage.before else ""
+    shown = ", ".join(quoted(line, 120) for line in list(dict.fromkeys(lines))[:_MOST_LINES_QUOTED])
+    return f" New on the page: {shown}." if shown and stage.before else ""

@@ -9,9 +9,10 @@ from longtap.agent.exact.stage import Stage
 from longtap.core.action import Action
 from longtap.core.command import Label, Target
 from longtap.core.errors import StepError
+from longtap.core.listing import quoted
 from longtap.core.matching import find
 from longtap.core.screen import Element, Screen
-from longtap.core.wording import name_element, quote
+from longtap.core.wording import name_element
 from longtap.core.words import Phrase, fold, matches
 
 _MOST_OPTIONS_NAMED = 15
@@ -51,7 +52,7 @@ async def _choose_native(stage: Stage, option: str, target: Target[str], shown: 
     select = await locate(stage, target, "choose", shown)
     choices = _offered(select, option)
     if len(choices) != 1:
-        raise StepError(f"The {name_element(select)} has no one option {quote(option)}. {_listing(select.options)}")
+        raise StepError(f"The {name_element(select)} has no one option {quoted(option)}. {_listing(select.options)}")
     select, _ = await act_on(stage, target, "choose", shown, Action("choose", text=choices[0]))
 
     def shows_it(page: Screen) -> bool:
@@ -63,7 +64,7 @@ async def _choose_native(stage: Stage, option: str, target: Target[str], shown: 
     page = await stage.whole()
     if not shows_it(page) and _labels(page) == _labels(stage.before[-1]) and not await comes_true(stage, shows_it):
         raise StepError(
-            f"{quote(option)} was chosen, but the {name_element(select)} shows {quote(select.value or '')}."
+            f"{quoted(option)} was chosen, but the {name_element(select)} shows {quoted(select.value or '')}."
         )
 
 
@@ -92,7 +93,7 @@ async def _choose_custom(stage: Stage, option: str, target: Target[str], shown: 
         offered = tuple(element.label for element in _arrivals(page, closed) if element.label)
         count = "no option" if not found else f"{len(found)} options"
         raise StepError(
-            f"The {name_element(control)} is now open, but has {count} {quote(option)}. {_listing(offered)}"
+            f"The {name_element(control)} is now open, but has {count} {quoted(option)}. {_listing(offered)}"
         )
     number = Target[str](number=page.elements.index(found[0]) + 1)
     await act_on(stage, number, "tap", page, Action("tap"), incidental=not is_open)
@@ -102,7 +103,7 @@ async def _choose_custom(stage: Stage, option: str, target: Target[str], shown: 
         return any(Phrase(found[0].label).starts([text]) for text in texts) or _labels(now) != _labels(closed)
 
     if not await comes_true(stage, shows_it):
-        raise StepError(f"{quote(option)} was tapped, but the {name_element(control)} does not show it.")
+        raise StepError(f"{quoted(option)} was tapped, but the {name_element(control)} does not show it.")
 
 
 def _options(page: Screen, closed: Screen | None, control: Element, option: str) -> list[Element]:
@@ -134,4 +135,4 @@ def _labels(page: Screen) -> list[tuple[str, str | None]]:
 
 def _listing(options: tuple[str, ...]) -> str:
     more = ", …" if len(options) > _MOST_OPTIONS_NAMED else "."
-    return f"It offers {', '.join(map(quote, options[:_MOST_OPTIONS_NAMED])) or 'nothing'}{more}"
+    return f"It offers {', '.join(map(quoted, options[:_MOST_OPTIONS_NAMED])) or 'nothing'}{more}"

@@ -12,12 +12,12 @@ from longtap.core.action import Action, ActionKind
 from longtap.core.command import Command, Target, Verb
 from longtap.core.errors import AmbiguousTargetError, StepError
 from longtap.core.layout import Layout, Node, layout_of
+from longtap.core.listing import quoted
 from longtap.core.matching import find
 from longtap.core.page_text import page_text
 from longtap.core.screen import Direction, Screen
 from longtap.core.scrollers import more_of, scroller_of, scrollers
 from longtap.core.values import Value
-from longtap.core.wording import quote
 
 T = TypeVar("T")
 
@@ -104,7 +104,7 @@ def _seconds(number: str) -> float:
     except ValueError:
         seconds = math.nan
     if not 0 <= seconds <= _LONGEST_WAIT:
-        raise StepError(f"Cannot wait {quote(number)} seconds: give a number from 0 to {_LONGEST_WAIT}.")
+        raise StepError(f"Cannot wait {quoted(number)} seconds: give a number from 0 to {_LONGEST_WAIT}.")
     return seconds
 
 
