@@ -32,6 +32,7 @@ PARTS = {
     "no-input": lambda small, large: commands.without_input(small),
     "recorded": partial(at_each_size, evaluations.recorded),
     "live": partial(at_each_size, evaluations.live),
+    "androidworld": partial(at_each_size, evaluations.androidworld),
     "training": partial(at_each_size, training.train),
 }
 

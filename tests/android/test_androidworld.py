@@ -110,6 +110,9 @@ async def test_the_link_keeps_clear_of_the_benchmarks_traps(world):
 
     await link.EmulatorLink(world).double_tap(Point(400, 10))
     assert phone.commands[-2:] == ["input tap 400 10", "input tap 400 10 || true"]
+    await link.EmulatorLink(world).drag(Point(1, 2), Point(3, 4), Point(5, 6))
+    stroke = ("DOWN 1 2", "MOVE 3 4", "MOVE 5 6", "UP 5 6")
+    assert phone.commands[-4:] == [f"input motionevent {motion} || true" for motion in stroke]
 
     await run('open "Simple Contacts"', "scroll down")
     assert 0 < phone.evaluate("document.querySelector('main').scrollTop") < 700

@@ -1,6 +1,8 @@
 """`eval`, and `data` from the same sources."""
 
 import re
+import sys
+from pathlib import Path
 
 from longtap.evaluation.datasets import DATASETS
 
@@ -39,6 +41,20 @@ def live(bench):
     write_own_tasks(bench.folder)
     evaluate("eval tasks.py", f"--oracle --task save --seeds 1-{bench.size}")
     bench.time("data tasks.py", f"--task note --seeds 1-{bench.size} --output samples")
+
+
+def androidworld(bench):
+    """One episode and ten, on the tests' mock of the benchmark and their stand-in phone, which start in the process."""
+    with stand_in(_plan_adding_contact) as server:
+        script, options = Path(__file__).with_name("on_mock_world.py"), f"--without memory --json {server.options}"
+        finished = bench.start(sys.executable, script, str(bench.scale), *options.split())
+    require((len(finished.result["episodes"]), finished.result["success_rate"]), (bench.scale, 1), "Episodes, and rate")
+    bench.seconds["cli", "eval androidworld (mock)"] = finished.seconds
+
+
+def _plan_adding_contact(request):
+    name = re.search(r"Add (Guest \d+)", request.text)[1]
+    return f'open "Contacts"\ntap "Add contact"\ntype "{name}" into "Name"\ntap "Save"\nexpect new "{name}"'
 
 
 def write_own_tasks(folder):

@@ -13,7 +13,6 @@ from longtap.evaluation.datasets import DATASETS
 from longtap.evaluation.folder import using_home
 from longtap.evaluation.online.suites import SUITES
 
-REASONS = {"eval androidworld": "needs an emulator"}
 # One command stands behind many names.
 ALIASES = {"eval offline": DATASETS, "eval online": SUITES}
 
@@ -44,9 +43,7 @@ INTERFACES = {"cli": commands, "python": functions, "mcp": tools}
 def not_timed(figures):
     return {
         interface: [
-            f"{name} ({REASONS[name]})" if name in REASONS else name
-            for name in names()
-            if not any(f"{timed} ".startswith(f"{name} ") for timed in figures[interface])
+            name for name in names() if not any(f"{timed} ".startswith(f"{name} ") for timed in figures[interface])
         ]
         for interface, names in INTERFACES.items()
     }

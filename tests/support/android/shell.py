@@ -83,6 +83,8 @@ async def _input(display, arguments):
             await display.swipe((x, y), (to_x, to_y), flings=int(milliseconds) < 500)
         case ["draganddrop", x, y, to_x, to_y, _]:
             await display.drag((int(x), int(y)), (int(to_x), int(to_y)))
+        case ["motionevent", "DOWN" | "MOVE" | "UP", x, y] if x.isdigit() and y.isdigit():
+            pass
         case ["keyevent", code]:
             await display.press(int(code))
         case ["keycombination", "113", code]:
