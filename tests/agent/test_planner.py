@@ -1,18 +1,22 @@
 """Planning and replanning, with a scripted stand-in as the model."""
 
-import longtap
+from functools import partial
+
+import pytest
+
 from tests.support.shop import ADD_CUSTOMERS, people, section
 
 TASK = "Add every customer in the table"
 
 
-def run_task(shop, model, **options):
-    return longtap.run(TASK, device=shop.url, data={"people": people(5)}, **model.options, **options)
+@pytest.fixture
+def add_everyone(run_task):
+    return partial(run_task, TASK, data={"people": people(5)})
 
 
-def test_the_planner_sees_the_first_screen_and_only_the_shape_of_the_data(shop, stand_in):
+def test_the_planner_sees_the_first_screen_and_only_the_shape_of_the_data(shop, stand_in, add_everyone):
     model = stand_in(f"Here it is:\n```\n{ADD_CUSTOMERS}```")
-    result = run_task(shop, model)
+    result = add_everyone(model)
     assert (result.status, result.answer, result.model_calls, shop.saved) == ("done", 5, 1, people(5))
     (request,) = model.requests
     assert "list of 5 (name, city)" in request.text
@@ -20,28 +24,28 @@ def test_the_planner_sees_the_first_screen_and_only_the_shape_of_the_data(shop, 
     assert 'link "Add"' in section(request, "First screen") and request.images
 
 
-def test_a_plan_is_repaired_until_it_parses_fits_the_data_and_checks_its_outcome(shop, stand_in):
+def test_a_plan_is_repaired_until_it_parses_fits_the_data_and_checks_its_outcome(shop, stand_in, add_everyone):
     model = stand_in(
         ADD_CUSTOMERS.replace('into "Name"', '"Name"'),
         ADD_CUSTOMERS.replace("person.city", "person.town"),
         ADD_CUSTOMERS.replace('    expect new "{person.name}"\n', ""),
         ADD_CUSTOMERS,
     )
-    assert run_task(shop, model).status == "done"
+    assert add_everyone(model).status == "done"
     faults = [section(request, "What is wrong") for request in model.requests[1:]]
     assert "line 3" in faults[0] and "town" in faults[1] and "Nothing checks" in faults[2]
     assert shop.saved == people(5)
 
 
-def test_prose_is_no_program(shop, stand_in):
-    result = run_task(shop, stand_in("Sorry, I cannot help with that."))
+def test_prose_is_no_program(stand_in, add_everyone):
+    result = add_everyone(stand_in("Sorry, I cannot help with that."))
     assert (result.status, result.actions) == ("failed", 0)
     assert "no usable program" in result.reason
 
 
-def test_a_plan_that_is_not_accepted_does_nothing(shop, stand_in):
+def test_a_plan_that_is_not_accepted_does_nothing(stand_in, add_everyone):
     shown = []
-    result = run_task(shop, stand_in(ADD_CUSTOMERS), confirm=lambda program: bool(shown.append(program)))
+    result = add_everyone(stand_in(ADD_CUSTOMERS), confirm=lambda program: bool(shown.append(program)))
     assert (result.status, result.actions, shown) == ("failed", 0, [ADD_CUSTOMERS])
 
 
@@ -66,9 +70,9 @@ def test_a_replan_keeps_finished_items(shop, stand_in, run_steps):
     assert "must stay" in section(model.requests[3], "What is wrong")
 
 
-def test_the_planner_is_told_of_values_that_the_first_rows_do_not_show(shop, stand_in):
+def test_the_planner_is_told_of_values_that_the_first_rows_do_not_show(stand_in, add_everyone):
     rows = [row | {"kind": "usual"} for row in people(8)] + [{"name": "Last", "city": "", "kind": "rare"}]
     model = stand_in("answer {len(people)}")
-    longtap.run(TASK, device=shop.url, data={"people": rows}, **model.options)
+    add_everyone(model, data={"people": rows})
     notes = section(model.requests[0], "Variables").splitlines()[1:-1]
     assert notes == ["  city is sometimes empty", '  kind is always "usual" or "rare"']

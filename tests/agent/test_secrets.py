@@ -57,7 +57,7 @@ def test_a_secret_that_a_page_echoes_is_in_nothing_sent_or_stored(shop, stand_in
     assert inside.getextrema()[1] < 40
 
 
-def test_a_secret_that_is_a_common_word_works_and_resumes(shop, run_steps, home):
+def test_a_secret_that_is_a_common_word_works_and_resumes(shop):
     shop.pages["/new"] = FORM
     program = """for each person in people:
     open "/new"
@@ -66,7 +66,8 @@ def test_a_secret_that_is_a_common_word_works_and_resumes(shop, run_steps, home)
     expect new "button {person.name}"
 """
     secrets, limit = {"WORD": "button"}, longtap.Settings(longtap.Limits(actions=1))
-    assert run_steps(program, data={"people": people(2)}, secrets=secrets, settings=limit).status == "paused"
+    given = {"device": shop.url, "data": {"people": people(2)}, "secrets": secrets, "settings": limit}
+    assert longtap.run(longtap.parse(program), **given).status == "paused"
     assert longtap.resume(secrets=secrets, settings=longtap.Settings()).status == "done"
     assert [row["name"] for row in shop.saved] == ["button Customer 001", "button Customer 002"]
 

@@ -92,7 +92,7 @@ def test_a_size_that_a_task_does_not_take_is_refused():
 
 
 @pytest.mark.parametrize("task", [*DISTINCT, *SUITES["recall"]], ids=lambda task: task.name)
-async def test_the_oracle_passes_through_the_gui(task, tmp_path):
+async def test_the_oracle_passes_through_the_gui(task, tmp_path, no_launch):
     trial = task.trial(0, {"MarkorTodoList": 5}.get(task.name, max(2, task.sizes[0])))
     result = await longtap.arun(longtap.parse(trial.oracle), device=trial.device(tmp_path), variables=trial.data)
     assert (result.reason, trial.check_run(result)) == ("", [])

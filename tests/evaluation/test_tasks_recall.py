@@ -5,6 +5,8 @@ import pytest
 from longtap.evaluation.tasks import SUITES, TASKS
 from tests.support.recalling import run_recall
 
+pytestmark = pytest.mark.usefixtures("no_launch")
+
 
 @pytest.mark.parametrize("task", SUITES["recall"], ids=lambda task: task.name)
 async def test_the_default_history_reaches_the_fact(task, tmp_path):

@@ -35,7 +35,7 @@ async def calling(server, **options):
 
 
 @pytest.fixture
-def serve(shop):
+def serve(shop, no_launch):
     """The SDK's client on a server in this process, which starts faster than `serve_process`."""
 
     def start(**access):

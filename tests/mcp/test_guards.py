@@ -92,8 +92,8 @@ async def test_a_device_with_no_fence_is_kept_to_the_sites_too(site):
         await Confined(None, Access(longtap.Sandbox()), Sites()).act(longtap.Action("open", text=site.url))
 
 
-async def test_the_users_other_runs_are_out_of_reach(serve, run_steps):
-    other = run_steps('fail "private"')
+async def test_the_users_other_runs_are_out_of_reach(serve, jobs):
+    other = await jobs.run('fail "private"')
     async with serve() as call:
         assert "through this server" in (await call("resume", run=other.run))["error"]
         assert "no runs yet" in (await call("recall", words="Customers"))["error"]

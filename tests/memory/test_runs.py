@@ -34,7 +34,7 @@ def advice(request):
     return section(request, "From earlier tasks")
 
 
-def test_a_recovery_teaches_a_like_task_on_this_site_and_no_other(shop, stand_in, run_steps):
+def test_a_recovery_teaches_a_like_task_on_this_site_and_no_other(shop, stand_in, run_steps, run_task):
     first = stand_in(SLIP, SAVE, reflection=REFLECTION)
     result = run_steps(STEP, first, at="/new", settings=SETTINGS)
     assert (result.status, result.model_calls, advice(first.requests[0])) == ("done", 3, "")
@@ -53,17 +53,18 @@ def test_a_recovery_teaches_a_like_task_on_this_site_and_no_other(shop, stand_in
     assert (there.status, advice(second.requests[0])) == ("failed", "")
 
     third = stand_in('enter Bob as a new customer\nexpect "Bob"', SAVE.replace("Ann", "Bob"))
-    result = longtap.run("Enter Bob as a new customer", device=f"{shop.url}/new", settings=SETTINGS, **third.options)
+    result = run_task("Enter Bob as a new customer", third, at="/new", settings=SETTINGS)
     for request in third.requests:
         assert RULE in advice(request) and "The form is at /new." in advice(request)
     assert (result.status, result.model_calls, len(third.reflections)) == ("done", 2, 1), "a refusal changes nothing"
     assert [(rule.successes, rule.failures) for rule in stored(Rule)] == [(1, 0)]
 
 
-def test_a_failure_proposes_a_rule_once_and_demotes_what_the_failed_step_was_shown(shop, stand_in, run_steps):
+def test_a_failure_proposes_a_rule_once_and_demotes_what_the_failed_step_was_shown(shop, stand_in):
     remember(Rule("Prices are on the prices page."), Rule("A customer needs a city."))
     model = stand_in("do:\ndone", GIVE_UP, GIVE_UP, reflection=REFLECTION)
-    result = run_steps(f"look at the price of bread\n{STEP}", model, at="/new", settings=SETTINGS)
+    program = longtap.parse(f"look at the price of bread\n{STEP}")
+    result = longtap.run(program, device=f"{shop.url}/new", settings=SETTINGS, **model.options)
     assert result.status == "failed" and "prices page" in advice(model.requests[0])
     assert {rule.text: rule.failures for rule in stored(Rule)} == {
         "Prices are on the prices page.": 0,

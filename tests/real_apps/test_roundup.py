@@ -1,5 +1,7 @@
-TITLES = ["Crash on save", 'Say "hi" & <wave>', *(f"Printer {number}" for number in range(1, 9))]
-LOOK_ALIKES = ["Crash on save as", "No crash on save", "Printer", "Printer 10", "Printer 100"]
+from tests.support.real_apps import ITEMS
+
+TITLES = ["Crash on save", 'Say "hi" & <wave>', *(f"Printer {number}" for number in range(1, ITEMS - 1))]
+LOOK_ALIKES = ["Crash on save as", "No crash on save", "Printer", "Printer 1 (old)", "Printer 100"]
 
 
 def test_files_issues(roundup, run_job):

@@ -123,6 +123,17 @@ async def browser(playwright):
 
 
 @pytest.fixture
+def no_launch(browser, monkeypatch):
+    """An async run that would start a browser gets a fresh context of the shared one, which is ready sooner."""
+
+    async def open_page(options, resources):
+        context = await resources.enter_async_context(await browser.new_context(**context_settings(options)))
+        return await context.new_page()
+
+    monkeypatch.setattr("longtap.devices.web.device.open_page", open_page)
+
+
+@pytest.fixture
 async def open_web(browser, tmp_path):
     """`await open_web(url, **options)` gives a device on a fresh context. `device.page` is its Playwright page."""
     opened = []

@@ -3,6 +3,7 @@
 import pytest
 
 import longtap
+from tests.support.shop import SMALL_WINDOW
 
 
 class CrashError(BaseException):
@@ -47,5 +48,5 @@ class Jobs:
 
 @pytest.fixture
 async def jobs(browser, shop):
-    async with await browser.new_context() as context:
+    async with await browser.new_context(viewport=SMALL_WINDOW) as context:
         yield Jobs(context, shop)

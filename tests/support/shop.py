@@ -1,5 +1,6 @@
 """A small web app with stored state, and a scripted stand-in model, for tests of whole runs."""
 
+import asyncio
 import os
 import re
 import subprocess
@@ -15,6 +16,8 @@ import pytest
 import longtap
 from tests.support.chat_server import ChatServer, HttpReply, is_reflection
 
+SMALL_WINDOW = {"width": 640, "height": 480}
+"""Screenshots are much of a run's cost, which grows with their pixels."""
 PRICES = {"Apple": "3", "Bread": "5", "Cheese": "12", "Dates": "7", "Eggs": "4"}
 FORM = """<h1>New customer</h1><form method=post action=/save>
 <label>Name <input name=name autocomplete=off></label> <label>City <input name=city autocomplete=off></label>
@@ -129,13 +132,26 @@ def stand_in():
 
 
 @pytest.fixture
-def run_steps(shop):
+async def run_task(shop, browser):
+    """A blocking `longtap.run` on the shop. It borrows the shared browser, as starting one would take longer."""
+    loop = asyncio.get_running_loop()
+
+    async def on_a_new_page(task, model=None, at="/", **options):
+        async with await browser.new_context(viewport=SMALL_WINDOW) as context:
+            page = await context.new_page()
+            await page.goto(shop.url + at)
+            return await longtap.arun(task, device=page, **options | (model.options if model else {}))
+
+    return lambda *given, **options: loop.run_until_complete(on_a_new_page(*given, **options))
+
+
+@pytest.fixture
+def run_steps(run_task):
     """Runs a program's text on the shop, with little patience for what is not there."""
 
     def run(source, model=None, at="/", settings=None, **options):
-        options |= model.options if model else {}
         settings = settings or longtap.Settings(patience=0.5)
-        return longtap.run(longtap.parse(source), device=shop.url + at, settings=settings, **options)
+        return run_task(longtap.parse(source), model, at, settings=settings, **options)
 
     return run
 
