@@ -7,6 +7,7 @@ from longtap.core.errors import StepError
 from longtap.core.matching import are_alike, describe, find
 from longtap.core.pointing import find_again
 from longtap.core.screen import Point
+from longtap.core.wording import explain_absence
 from tests.core.sketch import (
     box,
     button,
@@ -147,6 +148,13 @@ def test_a_heading_governs_up_to_the_next():
 def test_a_sections_title_reaches_its_rows():
     screen = sketch(section("Fruit", listing(todo("Fig"), todo("Plum"))), section("Nuts", listing(todo("Pecan"))))
     assert refs(screen, "Delete", near="Fruit", ordinal=-1) == ["delete Plum"]
+
+
+def test_an_ordinal_does_not_count_on_into_another_row_and_the_error_says_so():
+    screen = sketch(listing(*(row(text("Ann"), text(post), button("Like")) for post in ("Hello", "Goodbye"))))
+    second = Target(Label("Like"), ordinal=2, near=Label("Ann"))
+    assert find(screen, second) == []
+    assert "2 rows say that, and an ordinal counts inside one" in explain_absence(screen, second)
 
 
 def test_an_ordinal_widens_the_scope_until_it_can_be_met():

@@ -71,6 +71,10 @@ def explain_absence(screen: Screen, target: Target[str]) -> str:
     if not anchors:
         return f"{message} Nothing on the page is {name_label(target.near)}.{closest(screen, target.near.text)}"
     rows = [row for anchor in anchors if (row := layout.row_of(anchor)) is not None]
+    if target.ordinal and len(set(rows)) > 1:
+        message += (
+            f" {len(set(rows))} rows say that, and an ordinal counts inside one. Use words that only one row has."
+        )
     return message + _offer("Beside it are", layout.inside(rows[0] if rows else screen.elements[anchors[0]].group))
 
 

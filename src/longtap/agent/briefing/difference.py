@@ -48,8 +48,8 @@ def summarize(before: Screen | None, now: Screen, *, scrolled: bool = False) -> 
         if [element.box for element in before.elements] != [element.box for element in now.elements]:
             return "", "something moved"
         return "", "no change" if before.image == now.image else "only the picture changed"
-    gone = len(old - {element.label for element in now.elements})
-    return news, f"{gone} gone" if gone else "ok"
+    unseen = len(old - {element.label for element in now.elements})
+    return news, f"{unseen} out of view" if unseen else "ok"
 
 
 def _has_dialog(screen: Screen) -> bool:
