@@ -63,3 +63,9 @@ def test_a_held_instruction_is_shown_the_way_of_the_most_similar_one(stand_in, r
     chores = ['Look up the price of "Apple"', 'Say whether "Eggs" are sold', 'Look up the price of "Eggs"']
     run_steps("for each chore in chores:\n    do {chore}", model, at="/prices", variables={"chores": chores})
     assert section(model.requests[2], "What finished this step last time") == 'expect "Apple"'
+
+
+def test_an_empty_value_shows_in_the_words_of_a_step(stand_in, run_steps):
+    model = stand_in("do:\ndone")
+    run_steps("add {name} with the note {note}", model, variables={"name": "Ann", "note": ""})
+    assert section(model.requests[0], "Current step") == 'add Ann with the note ""'

@@ -82,6 +82,7 @@ def test_what_one_site_said_is_not_in_the_reflection_on_another(shop, stand_in, 
     program = f'read the notice\nopen "http://{other}/new"\ntap "Store"'
     assert run_steps(program, model, at="/notice", settings=SETTINGS).reason == ""
     assert 'Found no \\"Store\\"' in model.reflections[0].text and "Mallory" not in model.reflections[0].text
+    assert f'open "http://{other}/new"' in section(model.reflections[0], "Lines that worked")
     assert {entry.app for entry in stored(Rule | Experience)} == {other}
 
 

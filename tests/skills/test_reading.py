@@ -62,11 +62,18 @@ def test_the_one_text_of_a_page_is_read_only_while_it_is_the_only_one(shop, stan
     assert (result.variables["seen"], len(model.requests)) == (["Buy milk", "Call home"], 2)
 
 
-@pytest.mark.parametrize(("layout", "calls"), [("<p>{}</p>", 1), ("<table><tr><td>{}<td>1 May</table>", 3)])
-def test_the_latest_message_is_the_last_of_a_thread_but_not_of_a_table(shop, stand_in, run_steps, layout, calls):
+@pytest.mark.parametrize(
+    ("layout", "which", "calls"),
+    [
+        ("<p>{}</p>", "in the latest message", 1),
+        ("<p>{}</p>", "most recently sent", 1),
+        ("<table><tr><td>{}<td>1 May</table>", "in the latest message", 3),
+    ],
+)
+def test_the_latest_message_is_the_last_of_a_thread_but_not_of_a_table(shop, stand_in, run_steps, layout, which, calls):
     for number in (1, 2, 3):
         shop.pages[f"/{number}"] = "".join(layout.format(f"Send me {number}-{n}.md") for n in range(number + 1))
     model = stand_in('do:\nread last text containing "Send me" -> asked\nset file to {last(split(asked))}\ndone')
-    steps = ['open "/{n}"', "read the file name in the latest message -> file", "append {file} to files"]
+    steps = ['open "/{n}"', f"read the file name {which} -> file", "append {file} to files"]
     result = run_steps("\n    ".join(["for each n in {[1, 2, 3]}:", *steps]), model)
     assert (result.variables["files"], len(model.requests)) == (["1-1.md", "2-2.md", "3-3.md"], calls)

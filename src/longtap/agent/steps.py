@@ -32,7 +32,7 @@ class Outcome(Struct, frozen=True):
 
 async def perform_step(session: Session, step: Step) -> Outcome:
     if isinstance(step.statement, Open):
-        return await _pursue(session, Goal("do", step, session.scope.render(step.statement.words)))
+        return await _pursue(session, Goal("do", step, session.scope.in_words(step.statement.words)))
     assert isinstance(step.statement, Command)
     command = session.scope.bind(step.statement)
     if command.target or command.verb in CHECKS | {"read list", "read table"}:
@@ -51,7 +51,7 @@ async def perform_step(session: Session, step: Step) -> Outcome:
 
 async def judge_step(session: Session, step: Step, condition: StateTest[Text] | Worded) -> Outcome:
     if isinstance(condition, Worded):
-        return await _pursue(session, Goal("judge", step, session.scope.render(condition.words)))
+        return await _pursue(session, Goal("judge", step, session.scope.in_words(condition.words)))
     test = session.scope.bind(condition)
     await close_pop_up(session, step, test)
     try:

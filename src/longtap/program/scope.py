@@ -70,12 +70,16 @@ class Scope:
             raise StepError(f"{{{check.source}}} gives text, not yes or no; to look for it on screen, write {meant}")
         return self.holds(check)
 
-    def render(self, text: Text) -> str:
+    def render(self, text: Text, empty: str = "") -> str:
         rendered = ""
         for part in text.parts:
-            rendered += part if isinstance(part, str) else show(self.evaluate(part))
+            rendered += part if isinstance(part, str) else show(self.evaluate(part)) or empty
             require_room(len(rendered))
         return rendered
+
+    def in_words(self, text: Text) -> str:
+        """For a model. With nothing in an empty value's place, the sentence would seem cut off."""
+        return self.render(text, empty='""')
 
     def value(self, source: Expr | Text) -> Value:
         return self.evaluate(source) if isinstance(source, Expr) else self.render(source)

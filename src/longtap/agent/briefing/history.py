@@ -30,7 +30,7 @@ class Note(Struct):
     def line(self, summaries: bool, earlier_page: str) -> str:
         if not summaries:
             return f"{self.frame}: {self.action}" if self.action else ""
-        did = " => ".join(filter(None, [self.action, clip(self.result, LONGEST_SUMMARY)]))
+        did = " => ".join(filter(None, [self.action, clip(self.result, LONGEST_SUMMARY).removesuffix(".")]))
         saw = ": ".join(filter(None, [self.page if self.page != earlier_page else "", clip(self.saw, LONGEST_SUMMARY)]))
         return f"{self.frame}: {'. '.join(filter(None, [did, saw]))}"
 

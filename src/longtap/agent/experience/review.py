@@ -63,7 +63,8 @@ class Review:
                 self._went_wrong(self._app, error).failed = True
             case StepEnded(by=by):
                 if by == "exact":
-                    self.worked.add(self._began_in, self._step)
+                    is_entrance = self._step.lower().startswith("open ")
+                    self.worked.add(self._app if is_entrance else self._began_in, self._step)
                 self.worked.succeed()
 
     def _absorb_turn(self, turn: Turned, app: str) -> None:

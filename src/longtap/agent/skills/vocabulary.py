@@ -68,7 +68,7 @@ def compares(text: str) -> bool:
 
 
 def speaks_of_time(text: str) -> bool:
-    return re.search(r"\b(?:latest|newest|most recent|oldest|earliest)\b", fold(text)) is not None
+    return re.search(r"\b(?:latest|newest|most recent(?:ly)?|oldest|earliest)\b", fold(text)) is not None
 
 
 def says(text: str, phrase: str) -> bool:

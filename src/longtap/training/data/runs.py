@@ -134,6 +134,6 @@ class Run:
             step = parse_step(self._source)
             if step.keep or not isinstance(step.statement, Open):
                 return ""
-            return Scope(self._variables, self.today).render(step.statement.words)
+            return Scope(self._variables, self.today).in_words(step.statement.words)
         except (ProgramError, StepError):
             return ""
