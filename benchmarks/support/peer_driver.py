@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import signal
 import sys
 import tempfile
 import time
@@ -78,4 +79,10 @@ async def observe(url, repeats, **browser):
 
 
 job = {"task": task, "observe": observe}[sys.argv[1]]
-print(json.dumps(asyncio.run(job(**json.loads(sys.argv[2])))))
+# It ends only the shell script that starts Debian's browser, so the rest of this process's group is ended here.
+os.setpgrp()
+try:
+    print(json.dumps(asyncio.run(job(**json.loads(sys.argv[2])))))
+finally:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    os.killpg(os.getpid(), signal.SIGTERM)
