@@ -1,4 +1,9 @@
+import os
+
 import pytest
+
+# The hub's HTTP client overflows on a time-out of weeks, which some machines set.
+os.environ["HF_HUB_ETAG_TIMEOUT"] = "300"
 
 pytest_plugins = [
     "tests.support.android.fixtures",

@@ -85,3 +85,11 @@ def test_resume_needs_them_again(on_notepad, notepad):
         longtap.resume(device=notepad)
     assert longtap.resume(device=notepad, functions=[double], settings=longtap.Settings()).status == "done"
     assert notepad.stored == ["2", "4"]
+
+
+def test_a_type_that_only_a_type_checker_knows_is_named(on_notepad):
+    def total(order: Order):  # noqa: F821
+        return order
+
+    with pytest.raises(longtap.InputError, match="'Order' is not defined"):
+        on_notepad("answer {total(1)}", functions=[total])

@@ -33,8 +33,8 @@ def test_with_skills_off_every_item_costs_the_same(stand_in, run_steps):
 def test_a_first_item_whose_values_coincide_misleads_no_other(shop, stand_in, run_steps, first):
     model = stand_in(retyping)
     everyone = [dict(zip(("name", "city"), first, strict=True)), *people(3), {"name": "Bea", "city": ""}]
-    assert run_steps(ADD, model, data={"people": everyone}).status == "done"
-    assert shop.saved == everyone
+    result = run_steps(ADD, model, data={"people": everyone})
+    assert (result.status, result.reason, shop.saved) == ("done", "", everyone)
     assert not any("Customer 002" in current(request) for request in model.requests)
 
 

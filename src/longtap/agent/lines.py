@@ -34,7 +34,7 @@ class Lines:
         self.gains = 0
         """How many lines have set a variable or recalled something."""
 
-    def __enter__(self) -> "Lines":
+    def __enter__(self) -> Lines:
         self._clear_result()
         return self
 

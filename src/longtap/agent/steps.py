@@ -66,7 +66,7 @@ async def _expect(session: Session, step: Step, test: StateTest[str]) -> Outcome
     check = partial(expect_state, session.stage, test)
     try:
         await check()
-    except (AmbiguousTargetError, SentError):
+    except AmbiguousTargetError, SentError:
         raise
     except StepError as error:
         mended = await _mend(session, Goal("mend", step, step.source, str(error), check), error)

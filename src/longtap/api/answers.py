@@ -48,7 +48,7 @@ class AnswerType:
             return structs.replace(result, status="failed", answer=None, reason=reason.strip())
 
 
-def faults_in(error: "ValidationError") -> str:
+def faults_in(error: ValidationError) -> str:
     """Without the values, which pydantic would shorten: half of a secret could not be hidden."""
     return "; ".join(
         ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"]]))

@@ -4,9 +4,8 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TypeAlias
 
-Ask: TypeAlias = Callable[[str], str | None]
+type Ask = Callable[[str], str | None]
 
 
 class Person:

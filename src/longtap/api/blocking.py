@@ -4,13 +4,10 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
-
-P = ParamSpec("P")
-T = TypeVar("T")
+from typing import Any
 
 
-def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
+def blocking[**P, T](function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
     @wraps(function, assigned=("__doc__", "__annotations__", "__module__"))
     def twin(*args: P.args, **kwargs: P.kwargs) -> T:
         work = function(*args, **kwargs)
@@ -26,7 +23,7 @@ def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
     return twin
 
 
-def _beside_this_loop(work: Coroutine[Any, Any, T]) -> T:
+def _beside_this_loop[T](work: Coroutine[Any, Any, T]) -> T:
     """A notebook's thread already runs a loop, so the work gets a thread of its own."""
     loop = asyncio.new_event_loop()
     task = loop.create_task(work)

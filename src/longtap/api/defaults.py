@@ -3,7 +3,6 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from msgspec import Struct, structs
@@ -14,8 +13,6 @@ from longtap.core.errors import InputError
 from longtap.core.model import Model
 from longtap.program.problems import closest, did_you_mean
 from longtap.tables import decode_text
-
-Own = TypeVar("Own", bound=Model | None)
 
 NO_MODEL = "none"
 LARGEST_FILE = 100_000
@@ -41,7 +38,7 @@ def read_config() -> Config:
         config = msgspec.convert(table, Config)
         _require_known(table, Config)
         _require_known(table.get("limits", {}), Limits)
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return Config()
     except (OSError, ValueError, RecursionError, InputError) as error:
         raise InputError(f"Cannot read {path}: {str(getattr(error, 'strerror', error)).rstrip('.')}.") from error
@@ -55,7 +52,9 @@ def _require_known(table: dict[str, object], kind: type[Struct]) -> None:
             raise InputError(f"`{key}` is not one of {', '.join(known)}{did_you_mean(closest(key, known))}")
 
 
-def choose_model(model: str | Own | None, base_url: str | None) -> tuple[str | Own | None, str | None]:
+def choose_model[Own: Model | None](
+    model: str | Own | None, base_url: str | None
+) -> tuple[str | Own | None, str | None]:
     """A default address goes with the default model's provider, and with no other."""
     config = read_config()
     layers = [(os.environ.get("LONGTAP_MODEL"), os.environ.get("LONGTAP_BASE_URL")), (config.model, config.base_url)]
@@ -67,7 +66,7 @@ def choose_model(model: str | Own | None, base_url: str | None) -> tuple[str | O
     return model, base_url
 
 
-def choose_model_again(
+def choose_model_again[Own: Model | None](
     model: str | Own | None, base_url: str | None, earlier: str | None, earlier_url: str | None
 ) -> tuple[str | Own | None, str | None]:
     """For a resume. Another model of the same provider stays on the run's server, which may be a private one."""

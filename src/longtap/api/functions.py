@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from datetime import date
 from functools import wraps
-from typing import Any, TypeAlias
+from typing import Any
 
 from longtap.api.answers import faults_in
 from longtap.core.errors import InputError, StepError
@@ -14,7 +14,7 @@ from longtap.core.values import Value
 from longtap.program.functions import Function, function_table
 from longtap.program.values import plain
 
-FunctionsGiven: TypeAlias = Iterable[Callable[..., Any]] | Mapping[str, Callable[..., Any]]
+type FunctionsGiven = Iterable[Callable[..., Any]] | Mapping[str, Callable[..., Any]]
 
 
 def read_functions(given: FunctionsGiven) -> dict[str, Function]:
@@ -28,7 +28,10 @@ def read_functions(given: FunctionsGiven) -> dict[str, Function]:
         if name in functions or name in function_table(date.min):
             raise InputError(f'There is already a function {name}. Give yours another name: {{"my_{name}": ...}}')
         require_plain(**{name: function})
-        functions[name] = _for_programs(name, function)
+        try:
+            functions[name] = _for_programs(name, function)
+        except NameError as error:
+            raise InputError(f"The types that {name} declares are needed at run time, but {error}.") from error
     return functions
 
 

@@ -4,7 +4,6 @@ import keyword
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TypeAlias
 
 import msgspec
 
@@ -18,9 +17,9 @@ from longtap.program.functions import NO_FUNCTIONS, Functions
 from longtap.program.syntax import Program
 from longtap.tables import decode_text, read_data
 
-Task: TypeAlias = str | os.PathLike[str] | Program
-Data: TypeAlias = Mapping[str, object]
-SecretsGiven: TypeAlias = Iterable[str] | Mapping[str, str] | Secrets
+type Task = str | os.PathLike[str] | Program
+type Data = Mapping[str, object]
+type SecretsGiven = Iterable[str] | Mapping[str, str] | Secrets
 
 LARGEST_PROGRAM_FILE = 4_000_000
 LONGEST_TASK = 50_000

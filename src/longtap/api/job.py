@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext, suppress
 from datetime import date
-from typing import TypeAlias
 
 from msgspec import structs
 
@@ -41,7 +40,7 @@ from longtap.memory.learned import LearnedStore
 from longtap.program.functions import Functions
 from longtap.program.syntax import Program
 
-OnEvent: TypeAlias = Callable[[Entry], None]
+type OnEvent = Callable[[Entry], None]
 
 
 def using_learned(settings: Settings) -> AbstractContextManager[LearnedStore | None]:

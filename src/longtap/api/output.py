@@ -12,7 +12,7 @@ from longtap.core.values import Value
 from longtap.program.syntax import Answer, Assign, Expr, ForEach, Program
 from longtap.tables import check_output_path, write_records
 
-OutputPath = str | os.PathLike[str] | None
+type OutputPath = str | os.PathLike[str] | None
 
 
 class Output(Struct, frozen=True, omit_defaults=True):
@@ -24,13 +24,13 @@ class Output(Struct, frozen=True, omit_defaults=True):
     """The tables that the run read, which no output may replace."""
 
     @classmethod
-    def beside(cls, data: Iterable[object]) -> "Output":
+    def beside(cls, data: Iterable[object]) -> Output:
         """A workbook's name may end in `#SHEET`."""
         given = (os.fspath(each) for each in data if isinstance(each, str | os.PathLike))
         names = {name for each in given for name in (each, each.partition("#")[0])}
         return cls(sources=tuple(sorted(os.path.realpath(Path(name).expanduser()) for name in names)))
 
-    def changed_to(self, records: OutputPath, outcomes: OutputPath) -> "Output":
+    def changed_to(self, records: OutputPath, outcomes: OutputPath) -> Output:
         """Raises `InputError` now for a file that could not be written later."""
         output = Output(_absolute(records) or self.records, _absolute(outcomes) or self.outcomes, self.sources)
         taken = set(self.sources)

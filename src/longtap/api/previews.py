@@ -36,7 +36,7 @@ async def aplan(
     *,
     model: str | Model | None = None,
     base_url: str | None = None,
-    device: "DeviceGiven | None" = None,
+    device: DeviceGiven | None = None,
     data: Data | None = None,
     variables: Data | None = None,
     secrets: SecretsGiven = (),

@@ -3,10 +3,9 @@
 import sqlite3
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Generic, Literal
+from typing import Literal
 
 from msgspec import Struct
-from typing_extensions import TypeVar
 
 from longtap.core.errors import InputError
 from longtap.core.model import Usage
@@ -17,8 +16,6 @@ from longtap.journal.home import delete_run, find_run, run_folders
 from longtap.journal.log import Journal
 from longtap.journal.search import MOST_HITS, Hit
 from longtap.journal.tally import Tally
-
-Answer = TypeVar("Answer", default=Value)
 
 
 class ItemResult(Struct, frozen=True):
@@ -34,7 +31,7 @@ class ItemResult(Struct, frozen=True):
     """The one on which it failed."""
 
 
-class Result(Struct, Generic[Answer], frozen=True):
+class Result[Answer = Value](Struct, frozen=True):
     """Totals cover the whole run, resumes included. Secrets appear as `{NAME}`."""
 
     run: str

@@ -23,17 +23,18 @@ from longtap.api.lending import Lender
 from longtap.api.opening import using_model
 from longtap.api.output import OutputPath
 from longtap.api.planning import start, why_steps_need_a_model
-from longtap.api.results import Answer, Result
+from longtap.api.results import Result
 from longtap.api.setup import last_begun, stored_form
 from longtap.core.errors import InputError
 from longtap.core.model import Model
+from longtap.core.values import Value
 from longtap.journal.events import Ended
 from longtap.journal.home import find_run
 from longtap.journal.log import JournalWriter
 from longtap.program import Scope, parse
 
 
-async def aresume(
+async def aresume[Answer = Value](
     run: str | None = None,
     *,
     redo: bool = False,
@@ -46,7 +47,7 @@ async def aresume(
     outcomes: OutputPath = None,
     ask: Ask | None = None,
     show: bool = False,
-    device: "DeviceGiven | None" = None,
+    device: DeviceGiven | None = None,
     model: str | Model | None = None,
     base_url: str | None = None,
     secrets: SecretsGiven | None = None,
@@ -134,7 +135,7 @@ def _way_on(
     return TryingAgain(restart, verdict, retried, device.relocate)
 
 
-def _device_again(given: "DeviceGiven | None", stored: dict[str, Any] | None) -> Lender:
+def _device_again(given: DeviceGiven | None, stored: dict[str, Any] | None) -> Lender:
     if not given:
         if stored is None:
             raise InputError("This run borrowed its device. Pass that to longtap.resume again, or resume it over MCP.")

@@ -24,17 +24,18 @@ from longtap.api.job import Job, OnEvent, using_learned
 from longtap.api.opening import using_model
 from longtap.api.output import Output, OutputPath
 from longtap.api.planning import start, why_steps_need_a_model, why_words_need_a_model
-from longtap.api.results import Answer, Result
+from longtap.api.results import Result
 from longtap.api.setup import Setup, stored_form
 from longtap.core.errors import InputError
 from longtap.core.model import Model
+from longtap.core.values import Value
 from longtap.journal.events import Given
 from longtap.journal.home import delete_run, new_run_folder
 from longtap.journal.log import JournalWriter
 from longtap.program.syntax import Program
 
 
-async def arun(
+async def arun[Answer = Value](
     task: Task,
     *,
     device: DeviceGiven,

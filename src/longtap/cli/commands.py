@@ -1,6 +1,7 @@
 """Makes commands of functions, with what Typer lacks: groups of options, and a value that may be left out."""
 
 import re
+from annotationlib import Format
 from collections.abc import Callable, Iterator
 from inspect import Parameter, Signature, signature
 from typing import Any, NamedTuple
@@ -32,7 +33,7 @@ def _with_plain_options(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def _parameters(function: Callable[..., Any]) -> Iterator[tuple[Parameter, From | None]]:
-    for parameter in signature(function).parameters.values():
+    for parameter in signature(function, annotation_format=Format.FORWARDREF).parameters.values():
         notes = getattr(parameter.annotation, "__metadata__", ())
         yield parameter, next((note for note in notes if isinstance(note, From)), None)
 

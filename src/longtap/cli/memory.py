@@ -121,7 +121,7 @@ def import_entries(file: Annotated[Path, Argument(metavar="FILE.json")]) -> None
     say(f"Imported {_entries(len(exchange.import_file(file)))}.")
 
 
-def _summary(kept: "Kept") -> dict[str, object]:
+def _summary(kept: Kept) -> dict[str, object]:
     return {"id": kept.id, "kind": kept.kind, "app": kept.record.app, "uses": kept.uses, "words": kept.title}
 
 

@@ -36,7 +36,7 @@ def _limits(
     max_minutes: Annotated[float | None, Option(metavar="N", help="Pause at the first item after this.")] = None,
     max_passes: Annotated[int | None, _count("Pause a while loop after this many. Default: 10,000.")] = None,
     max_failures: Annotated[int | None, _count("Pause after this many in a row. Default: 10.")] = None,
-) -> "agent.Limits":
+) -> agent.Limits:
     from longtap.agent.settings import Limits
 
     usual = Limits()
@@ -53,7 +53,7 @@ def _prompt(
         bool, Option("--compact", help="Use the short prompt that small models are trained on. Nothing is planned.")
     ] = False,
     no_vision: NoVision = False,
-) -> "agent.Settings":
+) -> agent.Settings:
     from longtap.agent.settings import Settings
 
     return Settings(
@@ -87,7 +87,7 @@ def _settings(
     grounder_form: Annotated[
         str | None, Option(metavar="FORM", help="Such as ui-tars-1.5, if its name does not tell.")
     ] = None,
-) -> "agent.Settings":
+) -> agent.Settings:
     from longtap.agent.settings import Settings
     from longtap.memory.settings import MemorySettings
 

@@ -1,22 +1,20 @@
 """Exact steps as values. `Command[Text]` is a step as written; `Command[str]` has its values filled in."""
 
-from typing import Generic, Literal, TypeVar
+from typing import Literal
 
 from msgspec import Struct
 
 from longtap.core.screen import Direction, Point, Role
 
-T = TypeVar("T")
 
-
-class Label(Struct, Generic[T], frozen=True, omit_defaults=True):
+class Label[T](Struct, frozen=True, omit_defaults=True):
     """Words to match: whole, or as a part after `containing`."""
 
     text: T
     partial: bool = False
 
 
-class Target(Struct, Generic[T], frozen=True, omit_defaults=True):
+class Target[T](Struct, frozen=True, omit_defaults=True):
     """`second button "Delete" near "Buy milk"`, or a model's `[12]` or `(x, y)`."""
 
     label: Label[T] | None = None
@@ -30,7 +28,7 @@ class Target(Struct, Generic[T], frozen=True, omit_defaults=True):
     """In the pixels of that frame's picture, which may be smaller than the screen."""
 
 
-class StateTest(Struct, Generic[T], frozen=True, omit_defaults=True):
+class StateTest[T](Struct, frozen=True, omit_defaults=True):
     """`T is shown`, `T is not checked`."""
 
     target: Target[T]
@@ -73,7 +71,7 @@ Verb = Literal[
 ]
 
 
-class Command(Struct, Generic[T], frozen=True, omit_defaults=True):
+class Command[T](Struct, frozen=True, omit_defaults=True):
     verb: Verb
     text: T | None = None
     target: Target[T] | None = None

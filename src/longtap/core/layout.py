@@ -9,7 +9,7 @@ from longtap.core.command import Label
 from longtap.core.screen import Box, Element, Screen
 from longtap.core.words import unspaced
 
-Node = int | None
+type Node = int | None
 """A group's index, or None for the page."""
 
 _SLACK = 2

@@ -15,7 +15,7 @@ _LONGEST_TILE = 3
 _SHORTEST_RUN = 4
 _COUNT = re.compile("[1-9][0-9]?")
 
-Numbered = list[tuple[int, Element]]
+type Numbered = list[tuple[int, Element]]
 
 
 def clip(text: str, most: int) -> str:

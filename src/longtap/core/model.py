@@ -28,7 +28,7 @@ class Usage(Struct, frozen=True, omit_defaults=True):
     estimated: bool = False
     """True if a server reported no counts, so that they were worked out from the request's size."""
 
-    def __add__(self, other: "Usage") -> "Usage":
+    def __add__(self, other: Usage) -> Usage:
         return Usage(
             self.input_tokens + other.input_tokens,
             self.cached_tokens + other.cached_tokens,

@@ -60,7 +60,7 @@ def _is_unmoved(shown: Screen, now: Screen) -> bool:
     """A scroll or a new page moves most things in the same way. Things that were dragged each went their own."""
     boxes = {element.ref: element.box for element in now.elements if element.place == "visible"}
     shifts = Counter(
-        (box := boxes.get(element.ref)) and tuple(map(sub, box, element.box))
+        (box := boxes.get(element.ref)) and tuple(map(sub, box, element.box, strict=True))
         for element in shown.elements
         if element.place == "visible"
     )

@@ -7,7 +7,7 @@ from longtap.core.screen import PLAIN_ROLES, Role
 Purpose = Literal["tap", "point", "type", "choose", "check", "upload", "read"]
 """What the element is wanted for. "point" is any gesture but a tap, and looking at it."""
 
-Roles = frozenset[Role]
+type Roles = frozenset[Role]
 TOGGLE_ROLES: Roles = frozenset({"checkbox", "radio", "switch"})
 _BUTTONS: Roles = frozenset({"button", "link", "tab", "menuitem", "option", "file"})
 INPUT_ROLES: Roles = frozenset({"field", "select", "slider"})

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, Literal, TypeVar, cast, get_origin
+from typing import Any, Literal, cast, get_origin
 
 from msgspec import Struct, structs
 
 from longtap.core.echoes import echo_pattern, usual_echoes
 from longtap.core.errors import InputError
-
-T = TypeVar("T")
 
 VERBATIM = "verbatim"
 """In `Annotated`, marks a field that is never rewritten, since a secret could match it only by chance."""
@@ -42,15 +40,15 @@ class Secrets:
     def __bool__(self) -> bool:
         return bool(self.values)
 
-    def hide(self, value: T) -> T:
+    def hide[T](self, value: T) -> T:
         """`value` with `{NAME}` for each secret, at any depth."""
         return _rewrite(value, lambda text: _MARKS.sub("", self._hide(text))) if self else value
 
-    def seal(self, value: T) -> T:
+    def seal[T](self, value: T) -> T:
         """Like `hide`, for storage: `unseal` undoes it."""
         return _rewrite(value, self._hide) if self else value
 
-    def unseal(self, value: T) -> T:
+    def unseal[T](self, value: T) -> T:
         return _rewrite(value, self._unseal) if self else value
 
     def names_in(self, text: str) -> set[str]:
@@ -81,12 +79,12 @@ class Secrets:
         return re.sub(rf"\{{(\w+)\}}({_MARK}+)", echo, text) if _MARK in text else text
 
 
-def without_marks(value: T) -> T:
+def without_marks[T](value: T) -> T:
     """A sealed value as it is shown."""
     return _rewrite(value, lambda text: _MARKS.sub("", text))
 
 
-def _rewrite(value: T, change: Callable[[str], str]) -> T:
+def _rewrite[T](value: T, change: Callable[[str], str]) -> T:
     def visit(part: Any) -> Any:
         if isinstance(part, str):
             return change(part)

@@ -1,9 +1,9 @@
 """What a variable can hold: JSON values only, so a run's state can be stored. Dates are ISO text."""
 
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
-Value: TypeAlias = str | int | float | bool | list[Any] | dict[str, Any] | None
+type Value = str | int | float | bool | list[Any] | dict[str, Any] | None
 
 
 def texts_in(value: Value) -> Iterator[str]:

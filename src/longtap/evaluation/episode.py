@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from io import BytesIO
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import PIL.Image
 from msgspec import Struct, structs
@@ -18,9 +18,9 @@ MoveKind = Literal[
 POINTING: frozenset[MoveKind] = frozenset({"tap", "long press"})
 OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 
-Size: TypeAlias = tuple[int, int]
-Spot: TypeAlias = tuple[float, float]
-Area: TypeAlias = tuple[float, float, float, float]
+type Size = tuple[int, int]
+type Spot = tuple[float, float]
+type Area = tuple[float, float, float, float]
 """Left, top, right, bottom."""
 
 
@@ -33,7 +33,7 @@ class Move(Struct, frozen=True, omit_defaults=True):
     direction: Direction | None = None
     """The side that a scroll reveals, which is against the finger's motion."""
 
-    def rescaled(self, old: Size, new: Size) -> "Move":
+    def rescaled(self, old: Size, new: Size) -> Move:
         return structs.replace(self, point=self.point and rescale(self.point, old, new))
 
 

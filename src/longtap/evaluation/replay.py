@@ -109,7 +109,7 @@ class Scene:
 
 def replay(
     episode: Episode, settings: Settings, *, low_level: bool = False, elements: bool = False
-) -> Generator[Scene, None, None]:
+) -> Generator[Scene]:
     """With `low_level`, each step's own instruction is shown. With `elements`, so is the listing of the screen."""
     history, action = History(window=settings.memory.window), ""
     before: Screen | None = None

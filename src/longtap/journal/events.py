@@ -1,7 +1,7 @@
 """Everything that the journal records. These types are its format: a change to them needs a new FORMAT_VERSION."""
 
 from datetime import date
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct
 
@@ -187,7 +187,7 @@ class Ended(_Event, frozen=True):
     """True if the device or the model's server failed, and not the job."""
 
 
-Event: TypeAlias = (
+type Event = (
     Begun | ProgramSet | Saved | ItemBegan | ItemClosed | StepBegan | StepEnded | Saw | Intended | Acted | Called
     | Turned | Summarized | LookedBack | Believed | Ended
     | Given | Absent | NotLearned

@@ -36,7 +36,7 @@ _UNSPACED = "\u0e00-\u0eff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u
 _LETTER = re.compile(f"[{_UNSPACED}]")
 _TERM = re.compile(rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]|(?<=\w)[-.,:/@](?=\w))+")
 
-Passage = tuple[str, str]
+type Passage = tuple[str, str]
 """The page's name, and the text."""
 
 

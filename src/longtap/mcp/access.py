@@ -62,7 +62,7 @@ class Access(Struct, frozen=True):
         folder = self.folder.resolve()
         try:
             parts = (path := (folder / name).resolve()).relative_to(folder).parts
-        except (ValueError, OSError, RuntimeError):
+        except ValueError, OSError, RuntimeError:
             raise InputError(f"Only files in {folder} may be used.") from None
         if any(part.startswith(".") for part in parts):
             raise InputError("Hidden files and folders may not be used.")

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import Any
 
 from longtap.agent.runner import item_name
 from longtap.api.results import Result
@@ -11,11 +11,11 @@ from longtap.journal.events import Ended, Entry, ItemBegan, ItemClosed
 from longtap.mcp.caller import Caller
 from longtap.program import Item
 
-Report: TypeAlias = Callable[[float, float | None, str], Awaitable[None]]
+type Report = Callable[[float, float | None, str], Awaitable[None]]
 
 
 class Errand:
-    def __init__(self, start: Callable[["Errand"], Coroutine[Any, Any, Result]]) -> None:
+    def __init__(self, start: Callable[[Errand], Coroutine[Any, Any, Result]]) -> None:
         """`start` runs with this errand's `absorb`, `stop` and perhaps `caller`."""
         self._changed = asyncio.Event()
         self.stop = asyncio.Event()

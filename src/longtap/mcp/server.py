@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from functools import wraps
 from importlib.metadata import version
 from inspect import cleandoc
-from typing import Annotated, Any, ParamSpec, TypeAlias
+from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -18,8 +18,7 @@ from longtap.mcp.access import Access
 from longtap.mcp.desk import Desk
 from longtap.program import FUNCTION_SIGNATURES
 
-P = ParamSpec("P")
-Blocks: TypeAlias = list[ContentBlock]
+type Blocks = list[ContentBlock]
 
 INSTRUCTIONS = """\
 longtap drives one browser or phone. It is made for repetitive jobs. `look` at the screen, try a few steps with `run`, \
@@ -119,7 +118,7 @@ def create_server(access: Access) -> MCPServer[None]:
         finally:
             await desk.close()
 
-    def add(tool: Callable[P, Awaitable[Blocks]], hints: ToolAnnotations) -> None:
+    def add[**P](tool: Callable[P, Awaitable[Blocks]], hints: ToolAnnotations) -> None:
         @wraps(tool)
         async def with_plain_errors(*arguments: P.args, **keywords: P.kwargs) -> Blocks:
             try:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TypeAlias, get_args
+from typing import get_args
 
 from msgspec import Struct
 
@@ -13,7 +13,7 @@ from longtap.memory.entries import LONGEST_TEXT, Experience, Memory, Rule, same_
 from longtap.memory.learned import Learned, LearnedStore
 from longtap.memory.store import MemoryStore
 
-Record: TypeAlias = Memory | Learned
+Record = Memory | Learned
 KINDS = tuple(kind.__name__.lower() for kind in get_args(Record))
 
 
@@ -38,7 +38,7 @@ class Kept(Struct, frozen=True):
         return record.task if isinstance(record, Experience) else record.key
 
     @classmethod
-    def of(cls, number: int, entry: Memory) -> "Kept":
+    def of(cls, number: int, entry: Memory) -> Kept:
         return cls(number, entry, entry.successes + entry.failures)
 
 

@@ -1,11 +1,9 @@
 """Spherical k-means, for the cells of the index."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
-Vectors: TypeAlias = NDArray[np.float32]
+type Vectors = NDArray[np.float32]
 ROUNDS = 6
 SAMPLES_PER_CENTRE = 32
 _ROWS_AT_ONCE = 4096

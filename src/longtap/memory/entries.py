@@ -1,6 +1,6 @@
 """Rules and experiences. These types are the store's format: a change to them needs a new FORMAT_VERSION."""
 
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
@@ -67,7 +67,7 @@ class Experience(_Entry, frozen=True):
         return fold(self.task).rstrip(".!。")
 
 
-Memory: TypeAlias = Rule | Experience
+Memory = Rule | Experience
 
 
 def gist(text: str) -> str:

@@ -5,7 +5,7 @@ to change, nothing is held in memory between searches, and the index changes in 
 """
 
 import sqlite3
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ KEYS_SCORED = 8000
 """A search reads cells until it has this many keys, so that it is exact on a smaller shelf."""
 GROWTH = 4
 """A shelf is clustered again each time that it has grown by this factor."""
-Keys: TypeAlias = NDArray[np.void]
+type Keys = NDArray[np.void]
 
 
 class Match(NamedTuple):

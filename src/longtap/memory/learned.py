@@ -1,7 +1,7 @@
 """What can stand in for a model call, and its store. A change to these types needs a new FORMAT_VERSION."""
 
 from collections.abc import Iterator
-from typing import Annotated, TypeAlias, TypeVar
+from typing import Annotated
 
 from msgspec import Meta, Struct, json
 
@@ -85,8 +85,7 @@ class Plan(_Record, frozen=True):
     source: str
 
 
-Learned: TypeAlias = Skill | Verdict | Dismissal | Plan
-R = TypeVar("R", bound=Learned)
+Learned = Skill | Verdict | Dismissal | Plan
 _decode = json.Decoder(Learned).decode
 
 
@@ -96,7 +95,7 @@ class LearnedStore(Database):
     def __init__(self) -> None:
         super().__init__("learned.db", _SCHEMA, FORMAT_VERSION)
 
-    def find(self, kind: type[R], key: str) -> dict[int, R]:
+    def find[R: Learned](self, kind: type[R], key: str) -> dict[int, R]:
         """By id, the newest first."""
         query = "SELECT id, record FROM learned WHERE kind = ? AND key = ? ORDER BY id DESC"
         rows = self._db.execute(query, (kind.__name__, key))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Generic, TypeVar
 
 import numpy as np
 from msgspec import Struct
@@ -18,11 +17,10 @@ from longtap.memory.thumbnails import thumbnail
 CANDIDATES = 50
 """How many of the most similar are weighed by their record."""
 DUPLICATE = 0.95
-M = TypeVar("M", Rule, Experience)
 _NO_SCREEN = np.zeros(0, np.float32)
 
 
-class Found(Struct, Generic[M], frozen=True):
+class Found[M: (Rule, Experience)](Struct, frozen=True):
     id: int
     entry: M
     score: float
@@ -61,10 +59,10 @@ class Retriever:
             if (app and not each.entry.run) or similarity * each.entry.weight >= self._settings.rule_floor
         ]
 
-    def _best(self, found: list[Found[M]]) -> list[Found[M]]:
+    def _best[M: (Rule, Experience)](self, found: list[Found[M]]) -> list[Found[M]]:
         return sorted(found, key=lambda each: -each.score)[: self._settings.top]
 
-    def _search(
+    def _search[M: (Rule, Experience)](
         self, kind: type[M], app: str, intent: Vectors, screen: Vectors, floor: float
     ) -> list[tuple[Found[M], float]]:
         """Each with the similarity of its words alone."""

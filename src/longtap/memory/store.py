@@ -53,10 +53,10 @@ class MemoryStore(Database):
             self._db.execute("BEGIN")
             yield
 
-    def index(self, kind: type[Memory], app: str) -> "Index":
+    def index(self, kind: type[Memory], app: str) -> Index:
         return self._index(_shelf(kind, app))
 
-    def _index(self, shelf: str) -> "Index":
+    def _index(self, shelf: str) -> Index:
         from longtap.memory.index import Index
 
         return Index(self._db, shelf)

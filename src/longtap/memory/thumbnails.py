@@ -19,5 +19,5 @@ def is_thumbnail(data: bytes) -> bool:
     try:
         image = Image.open(BytesIO(data), formats=["JPEG"])
         return (image.size, image.mode) == (SIZE, "RGB") and bool(image.load())
-    except (OSError, Image.DecompressionBombError):
+    except OSError, Image.DecompressionBombError:
         return False

@@ -17,7 +17,7 @@ from longtap.core.errors import InputError
 from longtap.core.model import Image, Request
 from longtap.models.gui_replies import GuiAction, read_action
 
-Size = tuple[int, int]
+type Size = tuple[int, int]
 
 
 class GuiForm(NamedTuple):

@@ -10,7 +10,7 @@ GuiKind = Literal[
     "tap", "long press", "type", "scroll", "open", "back", "home", "enter", "recents", "wait", "done",
     "give up", "other",
 ]  # fmt: skip
-Spot = tuple[float, float]
+type Spot = tuple[float, float]
 
 _KINDS: dict[str, GuiKind] = {
     "click": "tap", "left_click": "tap", "left_single": "tap", "tap": "tap", "long_press": "long press",
@@ -67,7 +67,7 @@ def _tool_call(text: str) -> dict[str, Any] | None:
     for opening in list(re.finditer(r"\{", body))[:20]:
         try:
             found, end = json.JSONDecoder().raw_decode(body, opening.start())
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             continue
         arguments = found.get("arguments", found)
         if isinstance(arguments, dict) and "action" in arguments:

@@ -4,7 +4,7 @@ import asyncio
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from importlib import import_module
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -19,7 +19,7 @@ _CONNECT_SECONDS = 10
 _TIMEOUTS_PER_CALL = 3
 _REASONING_TOKENS = 16_000
 _LONGEST_PAUSE = 120
-Body: TypeAlias = dict[str, Any]
+type Body = dict[str, Any]
 
 
 class Answer(NamedTuple):
@@ -90,7 +90,7 @@ class HostedModel(ABC):
     def _answer(self, payload: bytes, request: Request) -> Answer:
         try:
             return self._read(payload, request)
-        except (msgspec.DecodeError, UnicodeDecodeError):
+        except msgspec.DecodeError, UnicodeDecodeError:
             raise Refusal(200, payload.decode(errors="replace")) from None
 
     async def _send(self, body: Body) -> bytes:
@@ -112,7 +112,7 @@ class HostedModel(ABC):
                 return bytes(await client.post(library.path, body=body, cast_to=bytes, options=options))
         except sdk.APIStatusError as error:
             raise Refusal(error.status_code, error.response.text, error.response.headers.get("retry-after")) from None
-        except (sdk.APITimeoutError, TimeoutError):
+        except sdk.APITimeoutError, TimeoutError:
             hint = f"LONGTAP_MODEL_TIMEOUT sets the seconds to wait, now {timeout:g}."
             raise ModelError(f"The call to {self.name} at {url} timed out. {hint}") from None
         except sdk.APIConnectionError as error:

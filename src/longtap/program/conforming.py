@@ -48,6 +48,6 @@ def _part(where: str, value: Value, value_type: ValueType | None) -> Value:
 def _decoded(text: str) -> Value:
     try:
         decoded: Value = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return text
     return plain(decoded) if isinstance(decoded, list | dict) else text

@@ -144,5 +144,5 @@ def _directives(pattern: str) -> str:
 def _strptime(text: str, pattern: str) -> date | None:
     try:
         return datetime.strptime(text, pattern).date()
-    except (ValueError, re.error):
+    except ValueError, re.error:
         return None

@@ -1,6 +1,6 @@
 """What the interpreter tells whoever drives it, and the position that it can be restarted from."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from msgspec import Struct
 
@@ -75,4 +75,4 @@ class Finished(Struct, frozen=True):
     answer: Value = None
 
 
-Event: TypeAlias = Perform | Judge | Computed | ItemStarted | ItemEnded | Finished
+type Event = Perform | Judge | Computed | ItemStarted | ItemEnded | Finished

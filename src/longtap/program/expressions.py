@@ -62,7 +62,7 @@ def read_expression(source: str) -> ast.expr | None:
         try:
             with warnings.catch_warnings(action="ignore"):
                 return ast.parse(python, mode="eval").body
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        except SyntaxError, ValueError, RecursionError, MemoryError:
             continue
     return None
 

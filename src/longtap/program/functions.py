@@ -28,10 +28,10 @@ from longtap.program.values import (
     truth,
 )
 
-Function = Callable[..., Any]
-Functions = Mapping[str, Function]
+type Function = Callable[..., Any]
+type Functions = Mapping[str, Function]
 NO_FUNCTIONS: Functions = MappingProxyType({})
-Key = Callable[[Value], Value] | str | None
+type Key = Callable[[Value], Value] | str | None
 
 FUNCTION_SIGNATURES = (
     "len text lower upper title strip lines digits urlencode split(t,sep) join(list,sep) replace(t,old,new) "

@@ -12,7 +12,7 @@ from longtap.program.scanner import NAME, OPENERS, MismatchError, Scanner
 from longtap.program.statements import BLOCK_COLON, COMMENT, HEADERS, KEYWORDS, SIMPLE, parse_statement
 from longtap.program.syntax import Branch, Call, Expect, Keep, Open, Statement, While, Worded
 
-Parsed = tuple[Statement, Keep | None]
+type Parsed = tuple[Statement, Keep | None]
 
 _FIRST_WORDS = sorted({phrase.split()[0] for phrase in KEYWORDS.split("|")})
 # Each is one letter from a keyword, and an instruction in its own right.

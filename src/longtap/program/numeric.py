@@ -9,7 +9,7 @@ from longtap.core.words import without_currency
 from longtap.program import limits
 from longtap.program.values import bounded, describe
 
-Number = int | float
+type Number = int | float
 
 _AMOUNT = re.compile(r"(\D*?)((?:(?<![\w.])[.,])?\d(?:[\d.,'’ ]*\d)?(?:[eE][+-]?\d\d?)?)(\D*)")
 # Each way of writing digits, with its decimal mark. "1,200" is twelve hundred and "1.200" is 1.2.

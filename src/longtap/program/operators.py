@@ -58,7 +58,7 @@ def multiply(left: Value, right: Value) -> Value:
 
 def equal(left: Value, right: Value) -> bool:
     if isinstance(left, list) and isinstance(right, list):
-        return len(left) == len(right) and all(map(equal, left, right))
+        return len(left) == len(right) and all(map(equal, left, right, strict=True))
     if isinstance(left, dict) and isinstance(right, dict):
         return left.keys() == right.keys() and all(equal(item, right[key]) for key, item in left.items())
     if isinstance(left, str) == isinstance(right, str):

@@ -1,14 +1,11 @@
 """Writes commands as lines that parse back to the same commands."""
 
 import re
-from typing import TypeVar
 
 from longtap.core.command import Command, Label, Target
 from longtap.program.commands import PREPOSITIONS
 from longtap.program.syntax import Expr, Keep, Text, ValueType
 from longtap.program.targets import ORDINALS
-
-Words = TypeVar("Words", str, Text)
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "{": "{{", "}": "}}"})
 # These have no escape of their own and would break the line, so they are written as expressions.
@@ -20,7 +17,7 @@ def quote(text: str | Text) -> str:
     return '"' + "".join(map(_write_part, (text,) if isinstance(text, str) else text.parts)) + '"'
 
 
-def write_command(command: Command[Words], keep: Keep | None = None) -> str:
+def write_command[Words: (str, Text)](command: Command[Words], keep: Keep | None = None) -> str:
     words = [_LEAD_INS.get(command.verb, command.verb)]
     if command.number is not None:
         parts = (command.number,) if isinstance(command.number, str) else command.number.parts
@@ -45,7 +42,7 @@ def write_command(command: Command[Words], keep: Keep | None = None) -> str:
     return " ".join(filter(None, words))
 
 
-def write_target(target: Target[Words]) -> str:
+def write_target[Words: (str, Text)](target: Target[Words]) -> str:
     words = [
         f"[{target.number}]" if target.number is not None else "",
         f"({target.point.x}, {target.point.y})" if target.point else "",
@@ -67,7 +64,7 @@ def _write_field(name: str, value_type: ValueType | None) -> str:
     return f"{name}: {write_type(value_type)}" if value_type else name
 
 
-def _write_label(label: Label[Words]) -> str:
+def _write_label[Words: (str, Text)](label: Label[Words]) -> str:
     return f"containing {quote(label.text)}" if label.partial else quote(label.text)
 
 

@@ -1,7 +1,7 @@
 """The tree that a program parses to."""
 
 from collections.abc import Iterator
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from msgspec import Struct
 
@@ -26,15 +26,15 @@ class Worded(Struct, frozen=True):
     words: Text
 
 
-Condition: TypeAlias = Expr | StateTest[Text] | Worded
+type Condition = Expr | StateTest[Text] | Worded
 
 
 class ValueType(Struct, frozen=True):
     """`number`, `list of text`, `list of (sender, amount: number)`."""
 
     kind: Literal["text", "number", "yes/no", "date", "list", "record"]
-    item: "ValueType | None" = None
-    fields: "tuple[tuple[str, ValueType | None], ...]" = ()
+    item: ValueType | None = None
+    fields: tuple[tuple[str, ValueType | None], ...] = ()
 
 
 class Keep(Struct, frozen=True):
@@ -108,7 +108,7 @@ class Return(Struct, frozen=True):
     value: Expr | Text | None = None
 
 
-Statement: TypeAlias = (
+type Statement = (
     Command[Text] | Open | Expect | Assign | Answer | Fail | ForEach | Repeat | While | Branch | Jump | Define | Call
     | Return
 )  # fmt: skip
@@ -122,9 +122,9 @@ class Step(Struct, frozen=True):
     """The line as written, without its indentation."""
     statement: Statement
     keep: Keep | None = None
-    body: "tuple[Step, ...]" = ()
+    body: tuple[Step, ...] = ()
 
-    def walk(self) -> "Iterator[Step]":
+    def walk(self) -> Iterator[Step]:
         yield self
         for child in self.body:
             yield from child.walk()

@@ -11,7 +11,7 @@ from longtap.program.problems import split_lines
 from longtap.report.shapes import Listing, ProgramLine, Report, Row, Summary
 from longtap.report.tree import Tree
 
-Address = tuple[int, ...]
+type Address = tuple[int, ...]
 
 
 def read_report(journal: Journal) -> Report:

@@ -82,7 +82,7 @@ class Row(_Shape):
     call: Call | None = None
     recalled: Recollection | None = None
     lines: tuple[Line, ...] = ()
-    children: "list[Row]" = field(default_factory=list)
+    children: list[Row] = field(default_factory=list)
 
 
 class ProgramLine(_Shape):

@@ -1,12 +1,10 @@
 """What an app is made of: views, which turn a request into a page or a finished change."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from random import Random
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol
 
 from msgspec import Struct
 
@@ -47,11 +45,10 @@ class Record(Protocol):
     def id(self) -> int: ...
 
 
-R = TypeVar("R", bound=Record)
-View = Callable[..., Page | Done]
+type View = Callable[..., Page | Done]
 
 
-def find(records: Iterable[R], record_id: int) -> R:
+def find[R: Record](records: Iterable[R], record_id: int) -> R:
     for record in records:
         if record.id == record_id:
             return record

@@ -1,18 +1,16 @@
 """The screens that most apps share: one record, the form that adds or edits it, and deleting it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Generic
+from typing import TYPE_CHECKING
 
-from longtap.sandbox.app import App, Done, Page, R, Request, find
+from longtap.sandbox.app import App, Done, Page, Record, Request, find
 from longtap.sandbox.forms import Field, read_form
 
 if TYPE_CHECKING:
     from longtap.sandbox.state import PhoneState
 
 
-class Editor(Generic[R]):
+class Editor[R: Record]:
     """`listed_at` gives the query of the screen that lists a record. No two records share a value of `unique`."""
 
     def __init__(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from random import Random
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -12,7 +12,6 @@ from longtap.core.errors import InputError
 if TYPE_CHECKING:
     from longtap.sandbox.storage import Storage
 
-T = TypeVar("T")
 IncidentKind = Literal["popup", "crash", "crash before save", "crash after save", "slow save"]
 
 USUAL_CHANCES = {"popups": 0.05, "crashes": 0.04, "slow": 0.1, "reorder": 1.0, "layout": 1.0, "labels": 1.0}
@@ -85,7 +84,7 @@ def read_switches(given: str | Iterable[str]) -> dict[str, Switch]:
 class Faults:
     """Each fault has dice of its own, so switching one on does not move another."""
 
-    def __init__(self, switches: dict[str, Switch], storage: "Storage") -> None:
+    def __init__(self, switches: dict[str, Switch], storage: Storage) -> None:
         self._switches = switches
         self._storage = storage
         self._seed = storage.state.seed
@@ -106,7 +105,7 @@ class Faults:
     def delay(self) -> float:
         return self._dice["slow"].uniform(*SLOW_SAVE_SECONDS) if self._strikes("slow") else 0.0
 
-    def reordered(self, rows: Iterable[T]) -> list[T]:
+    def reordered[T](self, rows: Iterable[T]) -> list[T]:
         listed = list(rows)
         if self._strikes("reorder"):
             self._dice["reorder"].shuffle(listed)

@@ -23,7 +23,7 @@ _ELAPSED = re.compile(r"\[(h+|m+|s+)\]", re.I)
 _SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
 _WIDE = Context(prec=1000, rounding=ROUND_HALF_UP)
 
-Tokens = tuple[str, ...]
+type Tokens = tuple[str, ...]
 
 
 def shown(value: bool | float | date | time | timedelta, code: str, epoch: datetime) -> str:

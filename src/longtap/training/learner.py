@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from pickle import UnpicklingError
-from typing import Any, TypeAlias
+from typing import Any
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, DistributedType
@@ -18,7 +18,7 @@ from longtap.training.recipe import Recipe
 
 FORMAT_VERSION = 1
 LONGEST_GRADIENT = 1.0
-Figures: TypeAlias = dict[str, float]
+type Figures = dict[str, float]
 
 
 def join_processes() -> Any:

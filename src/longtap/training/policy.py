@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from inspect import signature
 from itertools import chain
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import torch
 from peft import PeftModel
@@ -16,7 +16,7 @@ from longtap.core.errors import InputError
 from longtap.core.model import Image, Reply, Request
 from longtap.models.local import chat_messages, content_of, encode
 
-Tokens: TypeAlias = tuple[int, ...]
+type Tokens = tuple[int, ...]
 FEATURE_CACHE_BYTES = 2 << 30
 
 

@@ -80,5 +80,5 @@ def iou(one: Area, other: Area) -> float:
     def size(left: float, top: float, right: float, bottom: float) -> float:
         return max(0, right - left) * max(0, bottom - top)
 
-    shared = size(*map(max, one[:2], other[:2]), *map(min, one[2:], other[2:]))
+    shared = size(*map(max, one[:2], other[:2], strict=True), *map(min, one[2:], other[2:], strict=True))
     return shared / (size(*one) + size(*other) - shared) if shared else 0

@@ -23,7 +23,7 @@ from longtap.training.rows import Example, read_examples
 from longtap.training.sft import Sft
 
 CHECKPOINT_FILE, LOG_FILE, CURVES_FILE = "checkpoint.pt", "log.jsonl", "curves.png"
-OnStep = Callable[[Figures, int], None]
+type OnStep = Callable[[Figures, int], None]
 """Given a step's figures, and the number of steps."""
 
 

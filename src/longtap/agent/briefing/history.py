@@ -43,17 +43,17 @@ class Span(Struct):
     pages: list[str]
     passes: tuple[Item, Item] | None
 
-    def extend(self, later: "Span") -> None:
+    def extend(self, later: Span) -> None:
         self.last = later.last
         self.pages = list(dict.fromkeys([*self.pages, *later.pages]))[: MOST_PAGES + 1]
         self.passes = (
             (self.passes[0], later.passes[1]) if self.passes and later.passes and self._same_loop(later) else None
         )
 
-    def goes_with(self, later: "Span") -> bool:
+    def goes_with(self, later: Span) -> bool:
         return self._same_loop(later) or (self.passes is later.passes is None and self.pages == later.pages)
 
-    def _same_loop(self, later: "Span") -> bool:
+    def _same_loop(self, later: Span) -> bool:
         return bool(self.passes and later.passes and self.passes[0].step == later.passes[0].step)
 
     def line(self, summaries: bool) -> str:

@@ -11,7 +11,7 @@ from longtap.core.picture import picture_of
 from longtap.core.screen import Screen
 from longtap.journal.events import Summarized
 
-Ask = Callable[[str, Request], Awaitable[Reply]]
+type Ask = Callable[[str, Request], Awaitable[Reply]]
 
 MOST_AT_ONCE = 4
 REPLY_TOKENS = 160

@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 from longtap.agent.exact.locating import ambiguity, locate
 from longtap.agent.exact.searching import node_of, ref_of, rewind, seek, sweep
@@ -21,8 +20,6 @@ from longtap.core.scrollers import WAYS, hides_more, origin_of, scroller_of
 from longtap.core.stitching import Sighting, View, positions
 from longtap.core.values import Value
 from longtap.core.wording import explain_absence, name_label, name_target
-
-T = TypeVar("T")
 
 _LOADING = re.compile(r"loading( more)?\W*", re.IGNORECASE)
 _LOAD_DELAY = 0.3
@@ -75,7 +72,7 @@ async def read_table(stage: Stage, near: Label[str] | None) -> list[dict[str, st
     return await _read_rows(stage, near, records, table=True)
 
 
-async def _read_rows(
+async def _read_rows[T](
     stage: Stage, near: Label[str] | None, read: Callable[[Layout, Node], dict[int, T]], *, table: bool
 ) -> list[T]:
     def choose(page: Screen) -> list[Node]:
@@ -144,7 +141,7 @@ def _extends(earlier: View, later: View) -> bool:
     return not earlier.rows or (bool(later.rows) and earlier.rows[0][:2] == later.rows[0][:2])
 
 
-def _merge(views: list[View], values: list[list[T]]) -> list[T]:
+def _merge[T](views: list[View], values: list[list[T]]) -> list[T]:
     """Each row as it was when most of it could be seen."""
     best: dict[int, tuple[int, T]] = {}
     for start, view, seen in zip(positions(views), views, values, strict=True):

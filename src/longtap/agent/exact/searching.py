@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import AsyncIterator, Callable
-from typing import TypeVar
 
 from longtap.agent.exact.stage import RefusedError, Stage
 from longtap.core.action import Action
@@ -11,8 +10,6 @@ from longtap.core.layout import Layout, Node, layout_of
 from longtap.core.screen import Screen
 from longtap.core.scrollers import WAYS, Way, farthest, hides_more, is_partial, more_of, scrollers
 
-T = TypeVar("T")
-
 MAX_SCROLLS = 1000
 _MAX_GROWTHS = 30
 """How often a feed may load more before a search gives up on it."""
@@ -20,7 +17,7 @@ _GRACE = 1.0
 """Seconds that a missing thing has to arrive by itself, before an ordinary page is scrolled in case it loads more."""
 
 
-async def seek(stage: Stage, probe: Callable[[Screen], T], patience: float) -> T:
+async def seek[T](stage: Stage, probe: Callable[[Screen], T], patience: float) -> T:
     """The first true result of `probe` on the whole page, or else its last result."""
     started = time.monotonic()
     deadline = started + patience
@@ -39,7 +36,7 @@ async def seek(stage: Stage, probe: Callable[[Screen], T], patience: float) -> T
     return found
 
 
-async def scan(stage: Stage, probe: Callable[[Screen], T], *, thorough: bool = False) -> T:
+async def scan[T](stage: Stage, probe: Callable[[Screen], T], *, thorough: bool = False) -> T:
     """Like `seek` with no waiting. Only what hides rows is scrolled, or if `thorough`, whatever might load more."""
     if (page := await stage.whole()).keyboard and not probe(page):
         await stage.put_keyboard_away()

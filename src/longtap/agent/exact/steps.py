@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-from typing import TypeVar
 
 from longtap.agent.exact import acting, checks, reading
 from longtap.agent.exact.choosing import choose
@@ -18,8 +17,6 @@ from longtap.core.page_text import page_text
 from longtap.core.screen import Direction, Screen
 from longtap.core.scrollers import more_of, scroller_of, scrollers
 from longtap.core.values import Value
-
-T = TypeVar("T")
 
 _UNAIMED: dict[Verb, ActionKind] = {
     "open": "open",
@@ -92,7 +89,7 @@ async def perform(stage: Stage, command: Command[str], shown: Screen | None = No
     return None
 
 
-def _given(part: T | None) -> T:
+def _given[T](part: T | None) -> T:
     if part is None:
         raise ValueError("The command lacks a part that its verb needs")
     return part

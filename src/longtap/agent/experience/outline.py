@@ -1,7 +1,6 @@
 """The lines that worked in each app, in the program's order and inside their loops and branches."""
 
 import re
-from typing import TypeAlias
 
 from longtap.journal.events import Position
 
@@ -10,7 +9,7 @@ INDENT = "    "
 _HEAD = re.compile(
     r"(?:define|for each|repeat|while|if|(otherwise|else|elif))\b.*:(?:\s*#.*)?|call \w+\(.*", re.IGNORECASE
 )
-_Place: TypeAlias = tuple[str, ...]
+type _Place = tuple[str, ...]
 """The ids of the blocks and calls around a step, and then its own."""
 
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from datetime import date
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from longtap.agent.resuming.restart import Attempt, Restart
 from longtap.agent.resuming.retrying import retry
@@ -14,7 +14,7 @@ from longtap.core.listing import clip, name_of
 from longtap.journal.events import Ended, ItemClosed, Position
 from longtap.program import parse
 
-Verdict: TypeAlias = Literal["redo", "skip"] | None
+type Verdict = Literal["redo", "skip"] | None
 
 MOST_NAMED = 50
 

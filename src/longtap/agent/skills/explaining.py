@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, product
-from typing import Literal, TypeAlias
+from typing import Literal
 from urllib.parse import urlsplit
 
 from longtap.agent.skills.givens import Givens, UnlearnableError, uses, value_of
@@ -14,9 +14,9 @@ from longtap.core.words import bare
 from longtap.program.expressions import called, parse_expression
 from longtap.program.syntax import Expr, Text
 
-Use: TypeAlias = Literal["input", "address", "control", "choice", "check"]
+type Use = Literal["input", "address", "control", "choice", "check"]
 """What a text is for. A "control" may bear any label; whether a "choice" was free is for the caller to settle."""
-_Parts: TypeAlias = tuple[str | Expr, ...]
+type _Parts = tuple[str | Expr, ...]
 
 MOST_READINGS = 16
 LONGEST_PIN = 300

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from longtap.api.devices.spec import DeviceSpec
 from longtap.api.devices.web import Web
@@ -15,7 +15,7 @@ from longtap.devices.ocr import ReadingDevice
 if TYPE_CHECKING:
     from playwright.async_api import Page
 
-DeviceGiven: TypeAlias = "Lender | Device | Page | str"
+type DeviceGiven = "Lender | Device | Page | str"
 
 
 def lender_of(given: DeviceGiven) -> Lender:

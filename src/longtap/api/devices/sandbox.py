@@ -44,7 +44,7 @@ class Sandbox(DeviceSpec, frozen=True):
         read_switches(self.faults)
 
     @classmethod
-    def stored_state(cls, folder: str | Path) -> "PhoneState":
+    def stored_state(cls, folder: str | Path) -> PhoneState:
         """The phone as the run in `folder` left it."""
         from longtap import sandbox
 

@@ -62,7 +62,7 @@ def online(
     )
     with counting("episodes", len(tasks) * len(plan.seeds) * len(variants)) as advance:
 
-        def show(outcome: "Outcome") -> None:
+        def show(outcome: Outcome) -> None:
             say(_line(outcome))
             advance(1)
 
@@ -73,7 +73,7 @@ def online(
     raise Exit(1 if report.outages else 0)
 
 
-def _line(outcome: "Outcome") -> str:
+def _line(outcome: Outcome) -> str:
     verdict = (
         "solved"
         if outcome.success

@@ -88,7 +88,7 @@ def data(
     raise Exit(0 if summary.train_steps or summary.test_steps else 1)
 
 
-def _runs(names: list[str]) -> list["Verdict"]:
+def _runs(names: list[str]) -> list[Verdict]:
     from longtap.evaluation.online.running import OUTCOMES_FILE
     from longtap.journal.home import JOURNAL_FILE, find_run, run_folders
     from longtap.training.data.building import verdicts_in
@@ -105,7 +105,7 @@ def _runs(names: list[str]) -> list["Verdict"]:
     return found
 
 
-def _oracle_runs(plan: "Plan", folder: Path) -> list["Verdict"]:
+def _oracle_runs(plan: Plan, folder: Path) -> list[Verdict]:
     from longtap.evaluation.online.running import run_suite
     from longtap.training.data.building import verdicts_in
 
@@ -115,7 +115,7 @@ def _oracle_runs(plan: "Plan", folder: Path) -> list["Verdict"]:
     return verdicts_in(folder)
 
 
-def _text(summary: "Summary") -> str:
+def _text(summary: Summary) -> str:
     def counts(title: str, counted: dict[str, int]) -> list[str]:
         return [f"{title}: {', '.join(f'{name} {count:,}' for name, count in counted.items())}."] if counted else []
 

@@ -85,10 +85,10 @@ def evolve(
     output_json(evolution) if as_json else output(_text(evolution))
 
 
-def _text(evolution: "Evolution") -> str:
+def _text(evolution: Evolution) -> str:
     from longtap.evaluation.markdown import percent, table
 
-    def cell(score: "Score | None") -> str:
+    def cell(score: Score | None) -> str:
         if score is None:
             return "nothing to train on"
         return f"{score.solved} of {score.episodes}: {percent(score.solved / score.episodes, score.interval)}"

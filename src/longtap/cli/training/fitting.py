@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Data = Annotated[list[Path], Argument(metavar="DATA...", help="Folders that `longtap data` wrote, or their files.")]
 
 
-def _trainer(method: "Method", summary: str, presets: str) -> Callable[..., None]:
+def _trainer(method: Method, summary: str, presets: str) -> Callable[..., None]:
     def command(
         data: Data,
         model: s.BaseModel,
@@ -68,7 +68,7 @@ def score(
 
     examples = read_examples(data, TEST_FILE)
 
-    async def play() -> list["StepOutcome"]:
+    async def play() -> list[StepOutcome]:
         async with using_model(*choose_model(model, base_url)) as opened:
             if opened is None:
                 raise InputError("Say what to score: --model PROVIDER:NAME.")

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from http.client import HTTPException
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import uiautomator2
 from adbutils import AdbDevice, AdbError
@@ -19,8 +19,6 @@ from longtap.core.errors import DeviceError, SentError
 from longtap.core.screen import Point
 from longtap.devices.android.attaching import CALL_LIMIT, attach, explain_loss
 from longtap.devices.android.emoji import WITH_EMOJI, may_have_lost_emoji, restore_emoji
-
-T = TypeVar("T")
 
 _LONG_PRESS_MS = 1000
 _SWIPE_STEPS = 12
@@ -166,7 +164,7 @@ class Automator:
                 raise _UnreachedError(explain_loss(self._phone.serial, error)) from error
             raise SentError(f"The phone's automation failed during the input, which may have acted: {error}") from error
 
-    async def _do(self, work: Callable[[], T]) -> T:
+    async def _do[T](self, work: Callable[[], T]) -> T:
         try:
             return await asyncio.to_thread(work)
         except exceptions.AccessibilityServiceAlreadyRegisteredError as error:

@@ -30,7 +30,7 @@ class Patch(NamedTuple):
     picture: Image.Image
 
 
-Reading = dict[str, list[Line]]
+type Reading = dict[str, list[Line]]
 """By the ref of a patch."""
 
 
@@ -47,7 +47,9 @@ def _bare_areas(screen: Screen) -> dict[str, Box]:
     width, height = screen.size
     visible = [element for element in screen.elements if element.place == "visible"]
     drawn = {
-        element.ref: Box(*map(max, element.box[:2], (0, 0)), *map(min, element.box[2:], (width, height)))
+        element.ref: Box(
+            *map(max, element.box[:2], (0, 0), strict=True), *map(min, element.box[2:], (width, height), strict=True)
+        )
         for element in visible
         if "drawn" in element.states
     }

@@ -92,7 +92,7 @@ async def _list_frame(tab: Tab, outer: World, slot: FrameSlot, everything: bool)
                 listing = await list_document(tab, world, slot.view, everything=everything)
                 await _mark_covered(outer, slot, listing, everything)
                 return listing
-        except (DocumentGoneError, RefusedError):
+        except DocumentGoneError, RefusedError:
             tab.drop_frame(slot.ref)
         except TimeoutError:
             break
@@ -104,7 +104,9 @@ async def _mark_covered(outer: World, slot: FrameSlot, listing: Listing, everyth
     view = slot.view
 
     def point_in_frame(box: Box) -> tuple[float, float]:
-        x, y = Box(*map(max, box[:2], view.clip[:2]), *map(min, box[2:], view.clip[2:])).center
+        x, y = Box(
+            *map(max, box[:2], view.clip[:2], strict=True), *map(min, box[2:], view.clip[2:], strict=True)
+        ).center
         return (x - view.x) / view.scale, (y - view.y) / view.scale
 
     visible = [element for element in listing.elements if element.place == "visible"]

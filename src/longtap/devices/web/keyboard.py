@@ -13,7 +13,7 @@ from longtap.devices.web import pointer
 from longtap.devices.web.tab import Tab
 from longtap.devices.web.world import World
 
-Input = tuple[str, dict[str, Any]]
+type Input = tuple[str, dict[str, Any]]
 
 LONGEST_KEYED_TEXT = 64
 """Masks are for short values. Longer text is always inserted at once."""

@@ -11,7 +11,7 @@ from longtap.core.errors import StepError
 from longtap.devices.web.tab import Tab
 from longtap.devices.web.world import RefusedError
 
-Spot = tuple[float, float]
+type Spot = tuple[float, float]
 
 LONG_PRESS = 0.8
 """Seconds: pages count a press as long after about half of one."""

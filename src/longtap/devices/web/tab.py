@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Coroutine
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from playwright.async_api import CDPSession, Dialog, Error, Frame, Page
 
@@ -11,14 +11,12 @@ from longtap.devices.web.activity import Activity
 from longtap.devices.web.dialogs import OpenDialog
 from longtap.devices.web.world import BlockedError, DocumentGoneError, RefusedError, World, script
 
-T = TypeVar("T")
-
 
 class Tab:
     main: World
     """The top document's world, once `attach` has run."""
 
-    def __init__(self, page: Page, opener: "Tab | None") -> None:
+    def __init__(self, page: Page, opener: Tab | None) -> None:
         self.page = page
         self.opener = opener
         self.activity = Activity(page)
@@ -91,7 +89,7 @@ class Tab:
             await asyncio.wait_for(self._unblocked.wait(), timeout)
         return not self.dialog
 
-    async def unless_blocked(self, work: Coroutine[Any, Any, T]) -> T:
+    async def unless_blocked[T](self, work: Coroutine[Any, Any, T]) -> T:
         """A page answers nothing while it shows a dialog, so all work on it races against one."""
         task, blocked = asyncio.create_task(work), asyncio.create_task(self._blocked.wait())
         try:
@@ -119,7 +117,7 @@ class Tab:
         """To lose the document or meet a dialog is a change too."""
         try:
             return await self.unless_blocked(world.call(bool, "waitForChange", seconds * 1000))
-        except (BlockedError, DocumentGoneError, Error):
+        except BlockedError, DocumentGoneError, Error:
             if world.owner and not self.dialog:
                 self.drop_frame(world.owner[1])
             return True

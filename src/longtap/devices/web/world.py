@@ -4,7 +4,7 @@ import json
 from collections.abc import Hashable
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import msgspec
 from playwright.async_api import CDPSession, Error
@@ -12,7 +12,6 @@ from playwright.async_api import CDPSession, Error
 if TYPE_CHECKING:
     from typing_extensions import TypeForm
 
-T = TypeVar("T")
 
 SCRIPTS = (
     "dom",
@@ -45,7 +44,7 @@ class RefusedError(Exception):
     """A page script would not act. The message completes a sentence about the element: "is disabled"."""
 
 
-class _Answer(msgspec.Struct, Generic[T]):
+class _Answer[T](msgspec.Struct):
     value: T | msgspec.UnsetType = msgspec.UNSET
     refusal: str = ""
 
@@ -71,7 +70,7 @@ def cause_of(error: Error) -> str:
 
 
 class World:
-    def __init__(self, cdp: CDPSession, frame_id: str, owner: "tuple[World, str] | None" = None) -> None:
+    def __init__(self, cdp: CDPSession, frame_id: str, owner: tuple[World, str] | None = None) -> None:
         self.cdp = cdp
         self.frame_id = frame_id
         self.owner = owner
@@ -84,7 +83,7 @@ class World:
         """The frame has a new document."""
         self._context = None
 
-    async def call(self, result: "TypeForm[T]", function: str, *arguments: object) -> T:
+    async def call[T](self, result: TypeForm[T], function: str, *arguments: object) -> T:
         """Call one of the functions in exports.js."""
         call = f"longtap.call({json.dumps(function)}, {msgspec.json.encode(arguments).decode()})"
         reply = await self._evaluate(call, awaitPromise=True)

@@ -24,7 +24,7 @@ from longtap.evaluation.folder import using_home
 from longtap.journal.events import Ended, Entry
 from longtap.program import show
 
-Pause = Callable[[], Awaitable[None]]
+type Pause = Callable[[], Awaitable[None]]
 
 
 class LongtapAgent(EnvironmentInteractingAgent):  # type: ignore[misc]

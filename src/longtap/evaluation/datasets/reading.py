@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from msgspec import MsgspecError, structs
 
@@ -12,7 +12,7 @@ from longtap.evaluation.datasets.place import Place
 from longtap.evaluation.datasets.records import read_records
 from longtap.evaluation.episode import Episode
 
-Reader: TypeAlias = Callable[[dict[str, Any], Place], Episode]
+type Reader = Callable[[dict[str, Any], Place], Episode]
 """Reads one record, as an episode or as some steps of one."""
 
 MISREADINGS = (LookupError, TypeError, ValueError, AttributeError, MsgspecError)

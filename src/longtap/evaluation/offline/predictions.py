@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import msgspec
 
@@ -16,7 +16,7 @@ from longtap.evaluation.datasets.reading import MISREADINGS
 from longtap.evaluation.datasets.records import encoding_of, is_array, json_values, opened
 from longtap.evaluation.episode import Area, Episode, Move, MoveKind, Spot, centre
 
-Paired: TypeAlias = Iterator[tuple[Episode, list[Move | None]]]
+type Paired = Iterator[tuple[Episode, list[Move | None]]]
 
 
 class _Prediction(msgspec.Struct):
@@ -72,7 +72,7 @@ def _records(path: Path) -> Iterator[Any]:
             try:
                 # The standard decoder takes the NaN that Python writes, which may stand in a field of no concern here.
                 yield from [json.loads(line)] if line.strip() else []
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 yield None
 
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import TypeAlias
 
 from msgspec import Struct
 from rapidfuzz.distance import Levenshtein
@@ -12,7 +11,7 @@ from longtap.core.screen import Element
 from longtap.evaluation.datasets import named
 from longtap.evaluation.episode import OPPOSITE, POINTING, Area, Move, RecordedStep, Spot, centre, holds, rescale
 
-Marks: TypeAlias = dict[str, float]
+type Marks = dict[str, float]
 """From 0 to 1 for each metric. A step that a metric does not count has no mark for it."""
 
 UNREADABLE = Move("other")

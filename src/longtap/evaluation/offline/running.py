@@ -100,7 +100,7 @@ def _examiner(
 
 async def _examine_all(
     examiner: Examiner | FormExaminer, episodes: Iterable[Episode], workers: int
-) -> AsyncGenerator[tuple[Episode, list[Guess]], None]:
+) -> AsyncGenerator[tuple[Episode, list[Guess]]]:
     """In order. A few more episodes are held than are worked on, so that a long one does not idle the rest."""
     turnstile = asyncio.Semaphore(workers)
 

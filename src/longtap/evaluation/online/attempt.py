@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from msgspec import Struct
 
@@ -36,5 +36,5 @@ class Attempt(Struct, frozen=True):
     """Takes the oracle's run on past the faults that the task itself injects, where no model is there to mend it."""
 
 
-Task: TypeAlias = Callable[[Conditions], Iterator[Attempt] | AsyncIterator[Attempt]]
+type Task = Callable[[Conditions], Iterator[Attempt] | AsyncIterator[Attempt]]
 """A generator that sets its app up, yields one attempt, and tidies up. It may be async."""

@@ -40,7 +40,7 @@ def suite_of(name: str) -> str:
 
 
 @cache
-def tasks_of(suite: str) -> Mapping[str, "Task"]:
+def tasks_of(suite: str) -> Mapping[str, Task]:
     """`suite` is a name in `SUITES`, or the path of a Python file with a list `TASKS`."""
     tasks: Mapping[str, Task] = resolve_name(SUITES[suite].tasks)() if suite in SUITES else _own_tasks(Path(suite))
     return tasks
@@ -58,7 +58,7 @@ def _fits(name: str, pattern: str) -> bool:
     return fnmatchcase(name.lower(), pattern.lower())
 
 
-def _own_tasks(file: Path) -> dict[str, "Task"]:
+def _own_tasks(file: Path) -> dict[str, Task]:
     if not file.is_file():
         raise InputError(f"There is no file {file}.")
     # As for a script, the modules beside it can be imported.

@@ -19,7 +19,7 @@ from longtap.core.errors import DeviceError, InputError, MissingExtraError
 from longtap.evaluation.online.trying import Order, Outcome, try_task
 
 RETRIES = 3
-Outcomes = Generator[Outcome, None, None]
+type Outcomes = Generator[Outcome]
 
 
 def run_orders(orders: Sequence[Order], workers: int, ray: str | None) -> Outcomes:

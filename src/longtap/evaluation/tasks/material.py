@@ -4,28 +4,25 @@ import csv
 from collections.abc import Iterable
 from io import StringIO
 from random import Random
-from typing import TypeVar
 
 from longtap.core.values import Value
 from longtap.sandbox import PhoneState
 from longtap.sandbox.apps.contacts import Contact
 
-R = TypeVar("R")
 
-
-def with_look_alikes(records: list[R], random: Random, count: int) -> list[R]:
+def with_look_alikes[R](records: list[R], random: Random, count: int) -> list[R]:
     """Records of a new phone, each from another pair, so that its look-alike is not among them."""
     return [records[2 * pair + random.randrange(2)] for pair in random.sample(range(len(records) // 2), count)]
 
 
-def take_out(records: list[R], random: Random, count: int) -> list[R]:
+def take_out[R](records: list[R], random: Random, count: int) -> list[R]:
     """Remove records for the task to add. Their look-alikes stay, and make it seem done already."""
     taken = with_look_alikes(records, random, count)
     remove(records, taken)
     return taken
 
 
-def remove(records: list[R], unwanted: Iterable[R]) -> None:
+def remove[R](records: list[R], unwanted: Iterable[R]) -> None:
     for record in unwanted:
         records.remove(record)
 

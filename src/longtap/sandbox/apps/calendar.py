@@ -1,7 +1,5 @@
 """Calendar: a month to pick a day in, and that day's events. The same titles recur on other days."""
 
-from __future__ import annotations
-
 from calendar import Calendar
 from datetime import date, timedelta
 from random import Random

@@ -1,7 +1,5 @@
 """Contacts: a long list of look-alike names, to search, add to, edit and delete from."""
 
-from __future__ import annotations
-
 import unicodedata
 from itertools import product
 from random import Random

@@ -1,7 +1,5 @@
 """Expenses: a long list with no search, and a bin on every row."""
 
-from __future__ import annotations
-
 from datetime import timedelta
 from decimal import Decimal
 from random import Random

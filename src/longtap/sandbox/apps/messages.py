@@ -1,7 +1,5 @@
 """Messages: conversations by phone number. What is sent cannot be taken back."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from datetime import timedelta

@@ -1,7 +1,5 @@
 """Notes: text files, most of which have a copy under nearly the same name."""
 
-from __future__ import annotations
-
 from random import Random
 from typing import TYPE_CHECKING
 

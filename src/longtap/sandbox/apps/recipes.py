@@ -1,7 +1,5 @@
 """Recipes: a grid of cards, a form that is longer than the screen, and actions behind a menu."""
 
-from __future__ import annotations
-
 from random import Random
 from typing import TYPE_CHECKING
 

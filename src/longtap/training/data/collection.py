@@ -14,7 +14,7 @@ from longtap.training.data.samples import Sample
 from longtap.training.rows import TEST_FILE, TRAIN_FILE, Row, row_of
 
 MOST_COPIES = 8
-Step = list[Row]
+type Step = list[Row]
 
 
 class Summary(Struct, frozen=True):

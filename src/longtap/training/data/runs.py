@@ -135,5 +135,5 @@ class Run:
             if step.keep or not isinstance(step.statement, Open):
                 return ""
             return Scope(self._variables, self.today).in_words(step.statement.words)
-        except (ProgramError, StepError):
+        except ProgramError, StepError:
             return ""

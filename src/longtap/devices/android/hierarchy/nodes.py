@@ -40,7 +40,7 @@ class Node:
     description: str
     box: Box
     attributes: dict[str, str]
-    children: list["Node"] = field(default_factory=list)
+    children: list[Node] = field(default_factory=list)
     content: Box | None = None
     """The box around all in it that can be read or used."""
 
@@ -52,7 +52,7 @@ class Node:
         """A game, a map or a web page that tells nothing of what it shows."""
         return self.kind.endswith(_SURFACES) and not any(child.content for child in self.children)
 
-    def walk(self) -> list["Node"]:
+    def walk(self) -> list[Node]:
         nodes = [self]
         for node in nodes:
             nodes += node.children

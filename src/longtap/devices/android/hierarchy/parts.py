@@ -33,11 +33,11 @@ class Bunch:
     ref: str
     kind: GroupKind
     box: Box
-    parts: list["Piece | Bunch"]
+    parts: list[Piece | Bunch]
     more: frozenset[Direction] = frozenset()
 
 
-Part = Piece | Bunch
+type Part = Piece | Bunch
 
 
 def pieces_in(parts: Iterable[Part]) -> list[Piece]:

@@ -9,7 +9,7 @@ from longtap.devices.android.hierarchy.controls import role_of_class
 from longtap.devices.android.hierarchy.geometry import height, width
 from longtap.devices.android.hierarchy.nodes import Node
 
-Band = list[Node]
+type Band = list[Node]
 """Siblings that stand side by side."""
 
 _MOST_PARTS = 40
