@@ -31,7 +31,7 @@ def retyping(request):
         return "do:\ndone" if re.search(r'(Save|Store)" => ok', section(request, "Your turns")) else 'do:\ntap "Add"'
     field = number_of(request, 'field "Name"')
     lines = [f'type "{name}" into {field}']
-    lines += [f'type "{city}" into "City"'] if city else []
+    lines += [f'type "{city}" into "City"'] if city != '""' else []
     return "\n".join(["do:", *lines, 'tap "Store"' if 'button "Store"' in screen else 'tap "Save"'])
 
 

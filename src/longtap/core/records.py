@@ -63,9 +63,10 @@ def columns_of(layout: Layout, header: int) -> list[Column]:
         titles = [index for index in members if layout.elements[index].role not in TOGGLE_ROLES]
         # Beside its title, a header may have a sort rank and arrows.
         worded = [index for index in titles if any(map(str.isalpha, layout.elements[index].label))] or titles
-        links = [index for index in worded if layout.elements[index].role == "link"]
-        title = text_of(layout, links[-1:] if len(links) == len(worded) else worded)
-        title = title or text_of(layout, worded[:1], buttons=True)
+        if all(layout.elements[index].role in ("link", "button") for index in worded):
+            # Icons such as "Toggle sorting" have words too, but take less room than the title.
+            worded = sorted(worded, key=lambda index: layout.elements[index].box.area)[-1:]
+        title = text_of(layout, worded) or text_of(layout, worded[:1], buttons=True)
         columns.append(Column(_unused(field_name(title), columns) if title else "", box))
     return columns
 

@@ -13,6 +13,6 @@ from .tiddlywiki import tiddlywiki
 from .todomvc import TODOMVC_FLAVOURS, todomvc
 
 ITEMS = int(os.environ.get("LONGTAP_TEST_ITEMS", "5"))
-"""How many rows a test's job has, from 5 to 28."""
+"""How many rows a test's job has, from 5 to 20."""
 
 __all__ = ["ITEMS", "TODOMVC_FLAVOURS", "django_admin", "roundup", "tiddlywiki", "todomvc"]
