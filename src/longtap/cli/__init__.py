@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` answers at once."""
 
+import atexit
 import gc
 import io
 import sys
@@ -60,6 +61,8 @@ def _before_any_command(
 def main() -> None:
     # A screen or a table is many small objects in no cycle, and by default they are searched for one again and again.
     gc.set_threshold(10_000, 4, 4)
+    # Python would search every imported library for cycles as it exits.
+    atexit.register(gc.freeze)
     # A screen's text is in any script, and a pipe on Windows would take only the local one.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

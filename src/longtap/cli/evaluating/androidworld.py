@@ -33,8 +33,7 @@ def androidworld(
     """Run AndroidWorld on its emulator, and print the score."""
     if not find_spec("android_world"):
         raise InputError(
-            "AndroidWorld is not installed. In a clone of google-research/android_world, run: "
-            "pip install -r requirements.txt && python setup.py install"
+            "AndroidWorld is not installed. Clone google-research/android_world, and see longtap's docs/android.md."
         )
     from longtap.api.defaults import choose_model
     from longtap.evaluation.androidworld.running import Emulator, Episode, Plan, run_androidworld
