@@ -58,11 +58,16 @@ def _before_any_command(
     pass
 
 
+def _skip_last_collection() -> None:
+    """Python would search every imported library for cycles. PyTorch's Triton reports leaks if it does not."""
+    if "torch" not in sys.modules:
+        gc.freeze()
+
+
 def main() -> None:
     # A screen or a table is many small objects in no cycle, and by default they are searched for one again and again.
     gc.set_threshold(10_000, 4, 4)
-    # Python would search every imported library for cycles as it exits.
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
     # A screen's text is in any script, and a pipe on Windows would take only the local one.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

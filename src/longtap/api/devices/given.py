@@ -15,7 +15,7 @@ from longtap.devices.ocr import ReadingDevice
 if TYPE_CHECKING:
     from playwright.async_api import Page
 
-type DeviceGiven = "Lender | Device | Page | str"
+type DeviceGiven = Lender | Device | Page | str
 
 
 def lender_of(given: DeviceGiven) -> Lender:
