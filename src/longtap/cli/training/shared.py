@@ -1,5 +1,6 @@
 """What the training commands have in common."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -41,6 +42,8 @@ def importing_extra() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        # Triton reports leaks if its objects are still frozen at the exit.
+        atexit.register(gc.unfreeze)
         gc.enable()
 
 
