@@ -10,18 +10,38 @@ import os
 import sys
 import tempfile
 import time
+from collections import Counter
+from io import BytesIO
 from pathlib import Path
 from statistics import fmean
 
+import PIL.Image
+import PIL.ImageDraw
 from support.measure import progress, run_process
-from support.pointing_samples import write_samples
 
-from longtap import Reply
+from longtap import Reply, Settings
+from longtap.evaluation.episode import Episode, Move, RecordedStep
+from longtap.evaluation.replay import replay
+from longtap.training.data.collection import Collection
+from longtap.training.data.samples import Sample, Thoughts, action_label
 from longtap.training.recipe import recipe_of
 from longtap.training.reward import reward
 from longtap.training.rows import read_examples
 
 GROUP, REPLY_TOKENS = 16, 24
+
+
+def write_samples(folder, count):
+    """A screenshot, and the compact prompt that asks for a point on it."""
+    collection = Collection(folder, "--compact", Counter())
+    for number in range(count):
+        picture, png = PIL.Image.new("RGB", (412, 915), "white"), BytesIO()
+        PIL.ImageDraw.Draw(picture).text((40, 200), f"Order {number}", fill="black", font_size=32)
+        picture.save(png, "PNG")
+        step = RecordedStep(Move("tap", (100, 220)), png.getvalue, targets=((40, 200, 200, 240),))
+        for scene in replay(Episode(str(number), f"Open order {number}", (step,)), Settings(compact=True)):
+            collection.add(Sample(((scene.request(), action_label(scene, Thoughts())),)), str(number), "", False)
+    collection.write(0.5)
 
 
 def time_ours(model, folder, recipe):

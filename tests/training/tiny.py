@@ -57,26 +57,24 @@ def smolvlm(folder):
     return _save(config, processor, folder)
 
 
-def qwen(folder, text=(), vision=(), max_pixels=12 * 28 * 28, **settings):
-    """The other arguments make a larger one."""
+def qwen(folder):
     marks = {
         "vision_start_token_id": "<|vision_start|>",
         "image_token_id": "<|image_pad|>",
         "vision_end_token_id": "<|vision_end|>",
     }
     tokenizer = _tokenizer(*marks.values(), "<|video_pad|>")
-    images = t.Qwen2VLImageProcessorPil(min_pixels=28 * 28, max_pixels=max_pixels)
+    images = t.Qwen2VLImageProcessorPil(min_pixels=28 * 28, max_pixels=12 * 28 * 28)
     processor = t.Qwen2_5_VLProcessor(
         images, tokenizer, chat_template=TEMPLATE.replace("IMAGE", "".join(marks.values()))
     )
     rope = {"rope_type": "default", "rope_theta": 10_000, "mrope_section": [2, 3, 3]}
-    small = {"depth": 1, "hidden_size": 16, "intermediate_size": 32, "num_heads": 2, "out_hidden_size": 32}
+    vision = {"depth": 1, "hidden_size": 16, "intermediate_size": 32, "num_heads": 2, "out_hidden_size": 32}
     config = t.Qwen2_5_VLConfig(
-        text_config=_text_config(tokenizer) | {"rope_parameters": rope} | dict(text),
-        vision_config=vision or small | {"fullatt_block_indexes": [0], "initializer_range": 0.2},
+        text_config=_text_config(tokenizer) | {"rope_parameters": rope},
+        vision_config=vision | {"fullatt_block_indexes": [0], "initializer_range": 0.2},
         video_token_id=processor.video_token_id,
         **{name: tokenizer.convert_tokens_to_ids(token) for name, token in marks.items()},
-        **settings,
     )
     return _save(config, processor, folder)
 
