@@ -58,16 +58,18 @@ def _before_any_command(
     pass
 
 
-def _skip_last_collection() -> None:
-    """Python would search every imported library for cycles. PyTorch's Triton reports leaks if it does not."""
-    if "torch" not in sys.modules:
+def _before_last_collection() -> None:
+    """Freezing spares a search of every library for cycles, but PyTorch's Triton reports frozen objects as leaks."""
+    if "torch" in sys.modules:
+        gc.unfreeze()
+    else:
         gc.freeze()
 
 
 def main() -> None:
     # A screen or a table is many small objects in no cycle, and by default they are searched for one again and again.
     gc.set_threshold(10_000, 4, 4)
-    atexit.register(_skip_last_collection)
+    atexit.register(_before_last_collection)
     # A screen's text is in any script, and a pipe on Windows would take only the local one.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

@@ -1,6 +1,5 @@
 """What the training commands have in common."""
 
-import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,8 +41,6 @@ def importing_extra() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
-        # Triton reports leaks if its objects are still frozen at the exit.
-        atexit.register(gc.unfreeze)
         gc.enable()
 
 
